@@ -1,0 +1,11 @@
+//! The kinds that come with the crate.
+
+use super::Registry;
+use crate::kinds;
+
+impl Registry {
+    /// A registry of every built-in kind.
+    pub fn builtin() -> Self {
+        Self::empty().register::<kinds::jugs::Config>()
+    }
+}

@@ -1,0 +1,31 @@
+//! The files under `puzzles/`, built into the command.
+
+use include_dir::{Dir, include_dir};
+
+static PUZZLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
+
+pub(crate) struct Embedded {
+    /// The file's stem, which is unique across the folders.
+    pub name: &'static str,
+    pub folder: &'static str,
+    pub text: &'static str,
+}
+
+impl Embedded {
+    /// The comment that opens the file, as one line.
+    pub fn description(&self) -> String {
+        let comment = self.text.lines().map_while(|line| line.strip_prefix("//")).map(str::trim);
+        comment.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Every embedded puzzle, by folder and then by name.
+pub(crate) fn embedded() -> impl Iterator<Item = Embedded> {
+    PUZZLES.dirs().flat_map(Dir::files).filter_map(|file| {
+        Some(Embedded {
+            name: file.path().file_stem()?.to_str()?,
+            folder: file.path().parent()?.to_str()?,
+            text: file.contents_utf8()?,
+        })
+    })
+}

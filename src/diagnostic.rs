@@ -1,0 +1,138 @@
+//! Errors in a puzzle's description, with a place in its text and a hint.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// What is wrong with a puzzle's configuration, and in which field.
+///
+/// A [`Kind`](crate::Kind) names the place by fields and positions, and the loader finds the line.
+///
+/// ```
+/// use puzzlespace::Invalid;
+///
+/// let error = Invalid::new("a jug must hold something").field("capacities").item(1).hint("use 1 or more");
+/// assert_eq!(error.to_string(), "a jug must hold something");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[must_use]
+pub struct Invalid {
+    pub(crate) message: String,
+    pub(crate) hint: Option<String>,
+    pub(crate) path: Vec<Segment>,
+    pub(crate) within_string: Option<Range<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Segment {
+    Field(String),
+    Item(usize),
+}
+
+impl Invalid {
+    /// An error in the puzzle as a whole.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), hint: None, path: Vec::new(), within_string: None }
+    }
+
+    /// Narrows the place to a field of a struct, or to the value of a key in a map.
+    pub fn field(mut self, name: impl Into<String>) -> Self {
+        self.path.push(Segment::Field(name.into()));
+        self
+    }
+
+    /// Narrows the place to an item, counted from 0, of a list, a tuple or a variant.
+    pub fn item(mut self, index: usize) -> Self {
+        self.path.push(Segment::Item(index));
+        self
+    }
+
+    /// Narrows the place to these bytes of a string's value.
+    pub fn bytes(mut self, range: Range<usize>) -> Self {
+        self.within_string = Some(range);
+        self
+    }
+
+    /// Says how to mend it.
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    /// Hints at the one of `names` that `typed` may be a misspelling of, if there is one.
+    pub fn suggest<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
+        match did_you_mean(typed, names) {
+            Some(hint) => self.hint(hint),
+            None => self,
+        }
+    }
+}
+
+/// Asks after the one of `names` that `typed` may be a misspelling of.
+pub(crate) fn did_you_mean<'a>(
+    typed: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    // Comparing takes the product of the lengths, and nobody misspells a name this long.
+    const LONGEST_NAME: usize = 64;
+    let typed = Some(typed.to_lowercase()).filter(|typed| typed.len() <= LONGEST_NAME)?;
+    let names = names.into_iter().filter(|name| name.len() <= LONGEST_NAME);
+    let distances = names.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
+    (distance <= typed.chars().count().div_ceil(3)).then(|| format!("did you mean `{name}`?"))
+}
+
+/// Why a puzzle could not be loaded. It displays as `line:column: message (hint)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoadError {
+    message: String,
+    hint: Option<String>,
+    place: Option<(Arc<str>, Range<usize>)>,
+}
+
+impl LoadError {
+    pub(crate) fn new(message: impl Into<String>, hint: Option<String>) -> Self {
+        Self { message: message.into(), hint, place: None }
+    }
+
+    /// Marks `span`, which must lie on character boundaries of `text`.
+    pub(crate) fn at(self, text: &Arc<str>, span: Range<usize>) -> Self {
+        Self { place: Some((Arc::clone(text), span)), ..self }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How to mend it.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+
+    /// The text that was read, and the bytes of it that are at fault.
+    pub fn place(&self) -> Option<(&str, Range<usize>)> {
+        self.place.as_ref().map(|(text, span)| (&**text, span.clone()))
+    }
+
+    /// The line and the column of the fault. Both count from 1, and columns count characters.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        let (text, span) = self.place()?;
+        let before = &text[..span.start];
+        let in_line = before.chars().rev().take_while(|&c| c != '\n').count();
+        Some((before.matches('\n').count() + 1, in_line + 1))
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((line, column)) = self.line_and_column() {
+            write!(f, "{line}:{column}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
+    }
+}
+
+impl std::error::Error for LoadError {}

@@ -1,0 +1,1 @@
+//! The state graph of a search or of a whole space, and pictures of it.

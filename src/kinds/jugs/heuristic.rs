@@ -1,0 +1,107 @@
+//! Estimates of the cost to a jug puzzle's goal.
+
+use super::levels::{Jug, Levels};
+use super::target::Target;
+use super::{CostModel, Heuristic, Jugs};
+use crate::Cost;
+
+impl<S: Levels> Jugs<S> {
+    #[inline]
+    pub(super) fn estimate(&self, state: &S) -> Cost {
+        let estimate = match &self.heuristic {
+            Heuristic::Default => self.lower_bound(&self.target, state),
+            Heuristic::Zero => 0,
+            Heuristic::Nearest => self.nearest(&self.target, state),
+            Heuristic::Weighted(weights) => {
+                let terms = self.amounts(state).zip(weights);
+                terms
+                    .map(|(n, &weight)| u128::from(n) * u128::from(weight))
+                    .fold(0, u128::saturating_add)
+            }
+        };
+        Cost::try_from(estimate).unwrap_or(Cost::MAX)
+    }
+
+    /// Each bound falls by no more than a move's cost, and `min` and `max` keep that true.
+    fn lower_bound(&self, target: &Target, state: &S) -> u128 {
+        match (target, self.cost) {
+            (Target::All(parts), _) => {
+                parts.iter().map(|part| self.lower_bound(part, state)).max().unwrap_or(0)
+            }
+            (Target::OneOf(parts), _) => {
+                parts.iter().map(|part| self.lower_bound(part, state)).min().unwrap_or(0)
+            }
+            (_, CostModel::Moves) => self.moves_needed(target, state).into(),
+            (Target::Exact(amounts), CostModel::Volume) => {
+                let gaps = || self.amounts(state).zip(amounts);
+                let short = gaps().map(|(level, &n)| u128::from(n.saturating_sub(level))).sum();
+                u128::max(
+                    short,
+                    gaps().map(|(level, &n)| u128::from(level.saturating_sub(n))).sum(),
+                )
+            }
+            (_, CostModel::Volume) => self.nearest(target, state),
+            (_, CostModel::Drawn) => least_total(target).saturating_sub(self.total(state)),
+            (Target::Exact(_) | Target::Total(_), CostModel::Wasted) => {
+                self.total(state).saturating_sub(least_total(target))
+            }
+            (_, CostModel::Wasted) => 0,
+        }
+    }
+
+    fn moves_needed(&self, target: &Target, state: &S) -> u64 {
+        let for_jug = |jug: &Jug, amount: u64| match state.level(jug) {
+            level if level == amount => 0,
+            _ if self.one_move_may_leave(amount, jug, state) => 1,
+            _ => 2,
+        };
+        match target {
+            Target::Any(amount) => {
+                self.jugs.iter().map(|jug| for_jug(jug, *amount)).min().unwrap_or(0)
+            }
+            Target::In(jug, amount) => for_jug(jug, *amount),
+            // A move changes two jugs at most.
+            Target::Exact(amounts) => {
+                let wrong = self.amounts(state).zip(amounts).filter(|(level, n)| level != *n);
+                wrong.count().div_ceil(2) as u64
+            }
+            _ => u64::from(!self.meets(target, state)),
+        }
+    }
+
+    /// A jug that a move leaves neither empty nor full has taken all of another, or filled it.
+    fn one_move_may_leave(&self, amount: u64, jug: &Jug, state: &S) -> bool {
+        let level = state.level(jug);
+        let by_pouring = |other: &Jug| {
+            let together = level + state.level(other);
+            other.index != jug.index
+                && (together == amount || together.checked_sub(other.capacity) == Some(amount))
+        };
+        amount == 0 || amount == jug.capacity || self.jugs.iter().any(by_pouring)
+    }
+
+    fn nearest(&self, target: &Target, state: &S) -> u128 {
+        let gap = |level: u64, amount: &u64| u128::from(level.abs_diff(*amount));
+        match target {
+            Target::Any(amount) => self.amounts(state).map(|n| gap(n, amount)).min().unwrap_or(0),
+            Target::In(jug, amount) => gap(state.level(jug), amount),
+            Target::Exact(amounts) => {
+                self.amounts(state).zip(amounts).map(|(a, b)| gap(a, b)).sum()
+            }
+            Target::Total(amount) => self.total(state).abs_diff(u128::from(*amount)),
+            Target::All(parts) => parts.iter().map(|part| self.nearest(part, state)).sum(),
+            Target::OneOf(parts) => {
+                parts.iter().map(|part| self.nearest(part, state)).min().unwrap_or(0)
+            }
+        }
+    }
+}
+
+/// The water that a simple goal needs in all. `Exact` and `Total` also allow no more.
+pub(super) fn least_total(target: &Target) -> u128 {
+    match target {
+        Target::Any(amount) | Target::In(_, amount) | Target::Total(amount) => u128::from(*amount),
+        Target::Exact(amounts) => amounts.iter().copied().map(u128::from).sum(),
+        Target::All(_) | Target::OneOf(_) => 0,
+    }
+}

@@ -1,0 +1,86 @@
+//! The amounts in all the jugs, packed into one integer where they fit.
+
+use std::hash::Hash;
+
+/// A jug, and where its amount lies in a state.
+#[derive(Clone, Copy, Debug)]
+pub struct Jug {
+    pub(super) capacity: u64,
+    pub(super) index: u8,
+    shift: u32,
+    mask: u64,
+}
+
+fn bits(capacity: u64) -> u32 {
+    u64::BITS - capacity.leading_zeros()
+}
+
+pub(super) fn bits_needed(capacities: &[u64]) -> u64 {
+    capacities.iter().map(|&capacity| u64::from(bits(capacity))).sum()
+}
+
+/// Capacities must not be zero.
+pub(super) fn lay_out(capacities: &[u64]) -> Vec<Jug> {
+    let mut shift = 0;
+    let jugs = (0..).zip(capacities).map(|(index, &capacity)| {
+        let jug = Jug { capacity, index, shift, mask: u64::MAX >> capacity.leading_zeros() };
+        shift += bits(capacity);
+        jug
+    });
+    jugs.collect()
+}
+
+/// A state of some width. It cannot be named outside the crate, which seals it.
+pub trait Levels: Clone + Eq + Hash {
+    fn empty(jugs: usize) -> Self;
+    fn level(&self, jug: &Jug) -> u64;
+    fn plus(self, jug: &Jug, amount: u64) -> Self;
+    fn minus(self, jug: &Jug, amount: u64) -> Self;
+}
+
+macro_rules! packed_levels {
+    ($($word:ty),*) => {$(
+        impl Levels for $word {
+            fn empty(_: usize) -> Self {
+                0
+            }
+
+            #[inline]
+            fn level(&self, jug: &Jug) -> u64 {
+                (self >> jug.shift) as u64 & jug.mask
+            }
+
+            #[inline]
+            fn plus(self, jug: &Jug, amount: u64) -> Self {
+                self + (Self::from(amount) << jug.shift)
+            }
+
+            #[inline]
+            fn minus(self, jug: &Jug, amount: u64) -> Self {
+                self - (Self::from(amount) << jug.shift)
+            }
+        }
+    )*};
+}
+
+packed_levels!(u64, u128);
+
+impl Levels for Box<[u64]> {
+    fn empty(jugs: usize) -> Self {
+        vec![0; jugs].into()
+    }
+
+    fn level(&self, jug: &Jug) -> u64 {
+        self[usize::from(jug.index)]
+    }
+
+    fn plus(mut self, jug: &Jug, amount: u64) -> Self {
+        self[usize::from(jug.index)] += amount;
+        self
+    }
+
+    fn minus(mut self, jug: &Jug, amount: u64) -> Self {
+        self[usize::from(jug.index)] -= amount;
+        self
+    }
+}

@@ -1,0 +1,237 @@
+//! Water jugs: measure an amount by filling, emptying and pouring.
+
+mod config;
+mod direct;
+mod heuristic;
+mod levels;
+mod proof;
+mod target;
+
+use foldhash::HashSet;
+
+pub use config::{Config, CostModel, Goal, Heuristic};
+use levels::{Jug, Levels};
+use target::Target;
+
+use crate::{Bar, Cost, Describe, Direct, Drawing, Facts, Invalid, Puzzle};
+
+/// A jug puzzle, with all its amounts packed into the state `S`.
+///
+/// ```
+/// use puzzlespace::{Describe, Search, jugs::Jugs};
+///
+/// let jugs = Jugs::classic(&[3, 5], 4)?;
+/// let outcome = Search::new(&jugs).run()?;
+/// let last = outcome.solution().unwrap().steps.last().unwrap();
+/// assert_eq!(jugs.state_label(&last.state), "(3, 4)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Jugs<S = u128> {
+    jugs: Vec<Jug>,
+    starts: Vec<S>,
+    target: Target,
+    tap: bool,
+    drain: bool,
+    cost: CostModel,
+    forbidden: HashSet<S>,
+    heuristic: Heuristic,
+}
+
+/// A move. Jugs are numbered from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// Fills the jug from the tap.
+    Fill(u8),
+    /// Empties the jug into the drain.
+    Empty(u8),
+    /// Pours from the first jug until it is empty or the second is full.
+    Pour(u8, u8),
+}
+
+impl Jugs {
+    /// Empty jugs, a tap and a drain, with `target` wanted in any jug.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn classic(capacities: &[u64], target: u64) -> Result<Self, Invalid> {
+        Self::new(Config::new(capacities, Goal::Any(target)))
+    }
+
+    /// The puzzle that `config` describes.
+    ///
+    /// # Errors
+    /// If the configuration is invalid, or its capacities together take more than 128 bits.
+    /// [`Kind::build`](crate::Kind::build) takes one of any size.
+    pub fn new(config: Config) -> Result<Self, Invalid> {
+        if levels::bits_needed(&config.capacities) > 128 {
+            let error = Invalid::new("these jugs do not fit a state of 128 bits");
+            return Err(error.field("capacities").hint("`Kind::build` takes jugs of any size"));
+        }
+        Self::packed(config)
+    }
+}
+
+impl<S: Levels> Jugs<S> {
+    /// `S` must be wide enough for the capacities.
+    fn packed(config: Config) -> Result<Self, Invalid> {
+        config.check()?;
+        let jugs = levels::lay_out(&config.capacities);
+        let target = Target::resolve(&config.goal, &jugs, &|error| error.field("goal"))?;
+        let starts = config.starts.unwrap_or_else(|| vec![config.start.unwrap_or_default()]);
+        Ok(Self {
+            starts: starts.iter().map(|start| pack(&jugs, start)).collect(),
+            forbidden: config.forbidden.iter().map(|state| pack(&jugs, state)).collect(),
+            jugs,
+            target,
+            tap: config.tap,
+            drain: config.drain,
+            cost: config.cost,
+            heuristic: config.heuristic,
+        })
+    }
+
+    /// The amount in each jug.
+    pub fn amounts(&self, state: &S) -> impl Iterator<Item = u64> {
+        self.jugs.iter().map(|jug| state.level(jug))
+    }
+
+    fn total(&self, state: &S) -> u128 {
+        self.amounts(state).map(u128::from).sum()
+    }
+
+    /// The water that `action` moves.
+    fn volume(&self, state: &S, action: Move) -> u64 {
+        let level = |index: u8| state.level(&self.jugs[usize::from(index)]);
+        let room = |index: u8| self.jugs[usize::from(index)].capacity - level(index);
+        match action {
+            Move::Fill(jug) => room(jug),
+            Move::Empty(jug) => level(jug),
+            Move::Pour(from, to) => level(from).min(room(to)),
+        }
+    }
+}
+
+fn pack<S: Levels>(jugs: &[Jug], amounts: &[u64]) -> S {
+    jugs.iter().zip(amounts).fold(S::empty(jugs.len()), |state, (jug, &n)| state.plus(jug, n))
+}
+
+fn name(index: impl Into<usize>) -> char {
+    char::from(b'A' + index.into() as u8)
+}
+
+fn tuple(amounts: impl Iterator<Item = u64>) -> String {
+    format!("({})", amounts.map(|amount| amount.to_string()).collect::<Vec<_>>().join(", "))
+}
+
+impl<S: Levels> Puzzle for Jugs<S> {
+    type State = S;
+    type Move = Move;
+
+    fn starts(&self) -> impl IntoIterator<Item = S> {
+        self.starts.iter().cloned()
+    }
+
+    #[inline]
+    fn moves(&self, state: &S, mut emit: impl FnMut(Move, S)) {
+        let all_allowed = self.forbidden.is_empty();
+        let is_allowed = |next: &S| all_allowed || !self.forbidden.contains(next);
+        for jug in if self.tap { &self.jugs[..] } else { &[] } {
+            let room = jug.capacity - state.level(jug);
+            if room > 0
+                && let Some(next) = Some(state.clone().plus(jug, room)).filter(is_allowed)
+            {
+                emit(Move::Fill(jug.index), next);
+            }
+        }
+        for jug in if self.drain { &self.jugs[..] } else { &[] } {
+            let level = state.level(jug);
+            if level > 0
+                && let Some(next) = Some(state.clone().minus(jug, level)).filter(is_allowed)
+            {
+                emit(Move::Empty(jug.index), next);
+            }
+        }
+        for from in &self.jugs {
+            let level = state.level(from);
+            for to in if level > 0 { &self.jugs[..] } else { &[] } {
+                let amount = level.min(to.capacity - state.level(to));
+                if amount > 0 && from.index != to.index {
+                    let next = state.clone().minus(from, amount).plus(to, amount);
+                    if is_allowed(&next) {
+                        emit(Move::Pour(from.index, to.index), next);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        // The usual goal is tested in line, without the recursion that the others need.
+        match self.target {
+            Target::Any(amount) => self.amounts(state).any(|level| level == amount),
+            _ => self.meets(&self.target, state),
+        }
+    }
+
+    #[inline]
+    fn cost(&self, from: &S, action: &Move) -> Cost {
+        match (self.cost, action) {
+            (CostModel::Moves, _) => 1,
+            (CostModel::Volume, _)
+            | (CostModel::Drawn, Move::Fill(_))
+            | (CostModel::Wasted, Move::Empty(_)) => self.volume(from, *action),
+            _ => 0,
+        }
+    }
+
+    fn heuristic(&self, state: &S) -> Cost {
+        self.estimate(state)
+    }
+
+    fn facts(&self) -> Facts {
+        let overestimates = matches!(self.heuristic, Heuristic::Nearest | Heuristic::Weighted(_));
+        Facts::new()
+            .unit_costs(self.cost == CostModel::Moves)
+            .heuristic_may_overestimate(overestimates)
+    }
+
+    fn proof_of_no_solution(&self) -> Option<String> {
+        self.proof()
+    }
+
+    fn direct(&self) -> Option<Direct<'_, S, Move>> {
+        self.shorter_cycle()
+    }
+}
+
+impl<S: Levels> Describe for Jugs<S> {
+    fn state_label(&self, state: &S) -> String {
+        tuple(self.amounts(state))
+    }
+
+    fn move_label(&self, _: &S, action: &Move) -> String {
+        match *action {
+            Move::Fill(jug) => format!("fill {}", name(jug)),
+            Move::Empty(jug) => format!("empty {}", name(jug)),
+            Move::Pour(from, to) => format!("pour {} -> {}", name(from), name(to)),
+        }
+    }
+
+    fn title(&self) -> Option<String> {
+        let jugs = self.jugs.iter().map(|jug| format!("{}={}", name(jug.index), jug.capacity));
+        Some(format!("Jugs {}: {}", jugs.collect::<Vec<_>>().join(", "), self.target.in_words()))
+    }
+
+    fn drawing(&self, state: &S) -> Option<Drawing> {
+        let bar = |jug: &Jug| Bar::new(name(jug.index), state.level(jug), jug.capacity);
+        Some(Drawing::bars(self.jugs.iter().map(bar)))
+    }
+
+    fn grid_position(&self, state: &S) -> Option<(u64, u64)> {
+        let [x, y] = &self.jugs[..] else { return None };
+        Some((state.level(x), state.level(y)))
+    }
+}

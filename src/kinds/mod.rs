@@ -1,0 +1,3 @@
+//! The built-in kinds of puzzle. Each is written against the public trait alone.
+
+pub mod jugs;

@@ -1,0 +1,108 @@
+//! Tables that are worth keeping from one run to the next.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::Duration;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Budget, Stop};
+
+type Table = Arc<Vec<u8>>;
+
+/// Keeps pattern databases between runs: in memory and, if it is given one, in a folder.
+///
+/// Clones share their tables. A file is written atomically and ends in a checksum, so a damaged
+/// one is rebuilt, two processes may race, and a folder that cannot be written only costs time.
+#[derive(Clone, Default)]
+pub struct Cache {
+    folder: Option<PathBuf>,
+    slots: Arc<Mutex<HashMap<String, Arc<Slot>>>>,
+}
+
+/// Locked while its table is built, so that threads wait for one build.
+type Slot = Mutex<Option<Table>>;
+
+impl Cache {
+    /// A cache that writes no files.
+    pub fn in_memory() -> Self {
+        Self::default()
+    }
+
+    /// A cache that also keeps its tables in `folder`, which is created when first needed.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..Self::default() }
+    }
+
+    /// The table of this name. If there is none yet, `fill` writes it into `blank()`.
+    pub(crate) fn table(
+        &self,
+        name: &str,
+        budget: &Budget,
+        blank: impl FnOnce() -> Result<Vec<u8>, Stop>,
+        fill: impl FnOnce(&mut [u8]) -> Result<(), Stop>,
+    ) -> Result<Table, Stop> {
+        let slot = {
+            let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(slots.entry(name.to_owned()).or_default())
+        };
+        let mut slot = wait_for(&slot, budget)?;
+        if let Some(table) = &*slot {
+            return Ok(Arc::clone(table));
+        }
+        let mut table = blank()?;
+        // The name is the caller's text, so only its hash may enter a path.
+        let key = xxh3_64(name.as_bytes());
+        let path = self.folder.as_ref().map(|folder| folder.join(format!("{key:016x}.table")));
+        if !path.as_ref().is_some_and(|path| read(path, key, &mut table).unwrap_or(false)) {
+            fill(&mut table)?;
+            if let Some(path) = &path {
+                // Failing to save costs the next run a rebuild, and nothing else.
+                let _ = write(path, key, &table);
+            }
+        }
+        Ok(Arc::clone(slot.insert(Arc::new(table))))
+    }
+}
+
+/// Waits for another thread's build without overrunning this run's own limits.
+fn wait_for<'a>(slot: &'a Slot, budget: &Budget) -> Result<MutexGuard<'a, Option<Table>>, Stop> {
+    loop {
+        match slot.try_lock() {
+            Ok(guard) => return Ok(guard),
+            Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => budget.check()?,
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Reads the file into `table`, and tells whether it was whole.
+fn read(path: &Path, key: u64, table: &mut [u8]) -> io::Result<bool> {
+    let mut file = File::open(path)?;
+    let mut checksum = [0; 8];
+    file.read_exact(table)?;
+    file.read_exact(&mut checksum)?;
+    let at_end = file.read(&mut [0])? == 0;
+    Ok(at_end && u64::from_le_bytes(checksum) == xxh3_64_with_seed(table, key))
+}
+
+fn write(path: &Path, key: u64, table: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(table)?;
+    file.write_all(&xxh3_64_with_seed(table, key).to_le_bytes())?;
+    file.persist(path)?;
+    Ok(())
+}
+
+impl fmt::Debug for Cache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cache").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,151 @@
+//! What a run may use, and the one place that enforces it.
+
+mod budget;
+mod cache;
+mod memory;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+pub use budget::Budget;
+pub use cache::Cache;
+
+pub(crate) type ProgressListener = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// What a run may use: time, memory, expansions, threads and a cache.
+///
+/// By default only memory is limited, to most of what the machine or container has free.
+///
+/// ```
+/// use puzzlespace::Limits;
+/// use std::time::Duration;
+///
+/// let limits = Limits::new().max_time(Duration::from_secs(10)).max_memory(2_000_000_000);
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Limits {
+    pub(crate) time: Option<Duration>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) expanded: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) cancel: Cancel,
+    pub(crate) cache: Cache,
+    pub(crate) progress: Option<ProgressListener>,
+}
+
+impl Limits {
+    /// The default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops a run after this long, the building of tables included.
+    pub fn max_time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Stops a run before the resident memory of the whole process passes this many bytes.
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Stops a run rather than expand more states than this.
+    pub fn max_expanded(mut self, states: u64) -> Self {
+        self.expanded = Some(states);
+        self
+    }
+
+    /// The threads that counting and the building of tables use; one for each core by default.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads.max(1));
+        self
+    }
+
+    /// Lets another thread stop the run.
+    pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
+        self.cancel = cancel.clone();
+        self
+    }
+
+    /// Where pattern databases are kept. Clones of one `Limits` share them in memory by default.
+    pub fn cache(mut self, cache: &Cache) -> Self {
+        self.cache = cache.clone();
+        self
+    }
+
+    /// Calls `listener` about ten times a second during a long run.
+    pub fn on_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.progress = Some(Arc::new(listener));
+        self
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("time", &self.time)
+            .field("memory", &self.memory)
+            .field("expanded", &self.expanded)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A switch that stops every run that was given it, or a clone of it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that is off.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks the runs to stop. This cannot be undone.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// How far a long run has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The work in hand, such as "searching" or "building tables".
+    pub task: &'static str,
+    /// The states that this work has handled.
+    pub done: u64,
+    /// The most that `done` can reach, where that is known.
+    pub total: Option<u64>,
+}
+
+/// The limit that stopped a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// See [`Limits::max_time`].
+    #[error("the time limit was reached")]
+    Time,
+    /// See [`Limits::max_memory`].
+    #[error("the memory limit was reached")]
+    Memory,
+    /// See [`Limits::max_expanded`].
+    #[error("the limit on expansions was reached")]
+    Expanded,
+    /// See [`Limits::cancelled_by`].
+    #[error("the run was interrupted")]
+    Cancelled,
+    /// A table can hold no more states.
+    #[error("the limit on stored states was reached")]
+    States,
+}

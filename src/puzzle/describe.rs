@@ -1,0 +1,31 @@
+//! Words and pictures for states and moves.
+
+use super::{Drawing, Puzzle};
+
+/// Puts a puzzle's states and moves into words and pictures, for reports and graphs.
+///
+/// These are methods of the puzzle, since a packed state cannot print itself.
+pub trait Describe: Puzzle {
+    /// One line that tells `state` from every other, such as `(3, 4)`.
+    fn state_label(&self, state: &Self::State) -> String;
+
+    /// A few words for making `action` in the state `from`, such as `pour A -> B`.
+    fn move_label(&self, from: &Self::State, action: &Self::Move) -> String;
+
+    /// One line that says what the puzzle asks, such as `Jugs A=3, B=5: measure 4`.
+    fn title(&self) -> Option<String> {
+        None
+    }
+
+    /// A picture of `state`, for the terminal, graph nodes and the explorer.
+    fn drawing(&self, state: &Self::State) -> Option<Drawing> {
+        let _ = state;
+        None
+    }
+
+    /// Where `state` lies, for a puzzle whose states are the points of an (x, y) grid.
+    fn grid_position(&self, state: &Self::State) -> Option<(u64, u64)> {
+        let _ = state;
+        None
+    }
+}

@@ -1,0 +1,51 @@
+//! What a puzzle declares about itself.
+
+/// What a puzzle declares about itself. Declaring nothing is safe for an admissible heuristic.
+///
+/// ```
+/// let facts = puzzlespace::Facts::new().unit_costs(true).few_cycles(true);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Facts {
+    pub(crate) unit_costs: bool,
+    pub(crate) solutions_cost_the_same: bool,
+    pub(crate) heuristic_may_overestimate: bool,
+    pub(crate) few_cycles: bool,
+}
+
+impl Facts {
+    /// Declares nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Every move costs 1, so the fewest moves cost the least.
+    ///
+    /// A search that relies on this and meets another cost ends in an error.
+    pub fn unit_costs(mut self, holds: bool) -> Self {
+        self.unit_costs = holds;
+        self
+    }
+
+    /// The space is finite and all solutions cost the same, so depth-first search is optimal.
+    pub fn solutions_cost_the_same(mut self, holds: bool) -> Self {
+        self.solutions_cost_the_same = holds;
+        self
+    }
+
+    /// The heuristic may be above the true cost. A search that uses it then guarantees nothing,
+    /// and `auto` leaves it out.
+    pub fn heuristic_may_overestimate(mut self, holds: bool) -> Self {
+        self.heuristic_may_overestimate = holds;
+        self
+    }
+
+    /// The space is vast and has few short cycles other than undoing a move, as with the
+    /// 15-puzzle. With unit costs and a heuristic, `auto` then deepens iteratively, and stores
+    /// no states. This affects speed and memory, never the answer.
+    pub fn few_cycles(mut self, holds: bool) -> Self {
+        self.few_cycles = holds;
+        self
+    }
+}

@@ -1,0 +1,135 @@
+//! The trait, and its optional powers.
+
+mod closures;
+mod describe;
+mod drawing;
+mod facts;
+mod powers;
+
+use std::convert::Infallible;
+use std::hash::Hash;
+
+pub use closures::{FnPuzzle, from_fn};
+pub use describe::Describe;
+pub use drawing::{Bar, Cell, Drawing};
+pub use facts::Facts;
+pub use powers::{Direct, Ranking, Reverse, Stronger};
+
+use crate::limits::{Budget, Stop};
+
+/// The cost of a move or of a solution.
+pub type Cost = u64;
+
+/// States, the moves between them, and goals.
+///
+/// The first three methods make a puzzle, and every general algorithm then works on it. The rest
+/// are optional, and their defaults are always safe.
+///
+/// ```
+/// use puzzlespace::{Puzzle, Search};
+///
+/// /// Reach a number from 1, by adding one or doubling.
+/// struct Reach(u64);
+///
+/// impl Puzzle for Reach {
+///     type State = u64;
+///     type Move = &'static str;
+///
+///     fn starts(&self) -> impl IntoIterator<Item = u64> {
+///         [1]
+///     }
+///     fn moves(&self, &n: &u64, mut emit: impl FnMut(&'static str, u64)) {
+///         emit("add one", n + 1);
+///         emit("double", n * 2);
+///     }
+///     fn is_goal(&self, &n: &u64) -> bool {
+///         n == self.0
+///     }
+/// }
+///
+/// let outcome = Search::new(&Reach(100)).run()?;
+/// assert_eq!(outcome.solution().unwrap().length, 8);
+/// # Ok::<(), puzzlespace::Error>(())
+/// ```
+pub trait Puzzle {
+    /// A position. Searches store millions of these, so a packed integer is the fastest.
+    type State: Clone + Eq + Hash;
+    /// What leads from one state to the next.
+    type Move: Clone;
+
+    /// The states that a solution may begin in. They are tried in this order.
+    fn starts(&self) -> impl IntoIterator<Item = Self::State>;
+
+    /// Calls `emit` with each move from `state` and the state that it leads to.
+    ///
+    /// The same state must always give the same moves, in the same order.
+    fn moves(&self, state: &Self::State, emit: impl FnMut(Self::Move, Self::State));
+
+    /// Whether a solution may end in `state`.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// The cost of making `action` in the state `from`; 1 by default.
+    fn cost(&self, from: &Self::State, action: &Self::Move) -> Cost {
+        let _ = (from, action);
+        1
+    }
+
+    /// An estimate of the least cost from `state` to a goal; 0 by default.
+    ///
+    /// It must never overestimate, unless [`Facts::heuristic_may_overestimate`] is declared.
+    fn heuristic(&self, state: &Self::State) -> Cost {
+        let _ = state;
+        0
+    }
+
+    /// What the puzzle declares about itself. It guides [`Algorithm::Auto`](crate::Algorithm).
+    fn facts(&self) -> Facts {
+        Facts::new()
+    }
+
+    /// Why no solution exists, where that is known without a search. Every run asks first.
+    fn proof_of_no_solution(&self) -> Option<String> {
+        None
+    }
+
+    /// A least-cost solution, where one is known without a search.
+    fn direct(&self) -> Option<Direct<'_, Self::State, Self::Move>> {
+        None
+    }
+
+    /// The goal states, and the moves run backwards.
+    fn reverse(&self) -> Option<impl Reverse<Self::State>> {
+        None::<Infallible>
+    }
+
+    /// A dense numbering of the states, which lets a count use three bits for each.
+    fn ranking(&self) -> Option<impl Ranking<Self::State>> {
+        None::<Infallible>
+    }
+
+    /// Sets up what [`heuristic`](Self::heuristic) needs, such as a pattern database.
+    ///
+    /// It is called before every run that uses the heuristic, so keep the result in a
+    /// [`OnceLock`](std::sync::OnceLock).
+    ///
+    /// # Errors
+    /// The limit that `budget` reported.
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        let _ = budget;
+        Ok(())
+    }
+
+    /// The same puzzle with a stronger heuristic, which is slow to [`prepare`](Self::prepare).
+    ///
+    /// [`Algorithm::Auto`](crate::Algorithm) turns to it when a short search has failed.
+    fn stronger(&self) -> Option<impl Stronger<Self::State>> {
+        None::<Infallible>
+    }
+
+    /// What has gone wrong inside the puzzle, such as a division by zero.
+    ///
+    /// Once set it must stay set. A run then ends in an error instead of a verdict.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+}

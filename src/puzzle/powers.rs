@@ -1,0 +1,140 @@
+//! The optional powers of a puzzle. `Infallible` stands for each of them being absent.
+
+use std::convert::Infallible;
+
+use super::{Cost, Puzzle};
+
+/// Runs a puzzle backwards, for `bidirectional` and for pattern databases.
+///
+/// A puzzle can implement this itself, and return `Some(self)` from [`Puzzle::reverse`].
+pub trait Reverse<S> {
+    /// Every goal state.
+    fn goals(&self) -> impl IntoIterator<Item = S>;
+
+    /// Calls `emit` with every state that has a move to `state`, and with no other.
+    fn predecessors(&self, state: &S, emit: impl FnMut(S));
+}
+
+/// Numbers the states from 0, without gaps.
+///
+/// Every reachable state needs a number of its own. Unreachable states may have numbers too, but
+/// [`unrank`](Self::unrank) must then give a state that the puzzle can list moves for.
+pub trait Ranking<S> {
+    /// How many numbers there are.
+    fn size(&self) -> u64;
+
+    /// The number of `state`, below [`size`](Self::size).
+    fn rank(&self, state: &S) -> u64;
+
+    /// The state with this number.
+    fn unrank(&self, rank: u64) -> S;
+}
+
+/// A copy of a puzzle with a stronger heuristic; see [`Puzzle::stronger`].
+///
+/// Its states may differ from the original's states `S`, so that they can carry what makes the
+/// heuristic quick to update. Its starts, moves, costs and goals must match the original's.
+pub trait Stronger<S>: Puzzle {
+    /// The state of the original puzzle that `state` stands for.
+    fn original(&self, state: &Self::State) -> S;
+}
+
+/// A least-cost solution that needs no search; see [`Puzzle::direct`].
+pub struct Direct<'a, S, M> {
+    pub(crate) start: S,
+    pub(crate) length: u64,
+    pub(crate) cost: Cost,
+    pub(crate) steps: Box<dyn Iterator<Item = (M, S)> + 'a>,
+}
+
+impl<'a, S, M> Direct<'a, S, M> {
+    /// A solution of `length` moves from `start`. `steps` gives each move with the state that it
+    /// leads to, and should be lazy: only as many are taken as are shown.
+    pub fn new(
+        start: S,
+        length: u64,
+        cost: Cost,
+        steps: impl Iterator<Item = (M, S)> + 'a,
+    ) -> Self {
+        Self { start, length, cost, steps: Box::new(steps) }
+    }
+}
+
+impl<S, M> std::fmt::Debug for Direct<'_, S, M> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Direct")
+            .field("length", &self.length)
+            .field("cost", &self.cost)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S, T: Reverse<S>> Reverse<S> for &T {
+    fn goals(&self) -> impl IntoIterator<Item = S> {
+        T::goals(self)
+    }
+
+    #[inline]
+    fn predecessors(&self, state: &S, emit: impl FnMut(S)) {
+        T::predecessors(self, state, emit);
+    }
+}
+
+impl<S, T: Ranking<S>> Ranking<S> for &T {
+    fn size(&self) -> u64 {
+        T::size(self)
+    }
+
+    #[inline]
+    fn rank(&self, state: &S) -> u64 {
+        T::rank(self, state)
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> S {
+        T::unrank(self, rank)
+    }
+}
+
+impl<S> Reverse<S> for Infallible {
+    fn goals(&self) -> impl IntoIterator<Item = S> {
+        None
+    }
+
+    fn predecessors(&self, _: &S, _: impl FnMut(S)) {}
+}
+
+impl<S> Ranking<S> for Infallible {
+    fn size(&self) -> u64 {
+        match *self {}
+    }
+
+    fn rank(&self, _: &S) -> u64 {
+        match *self {}
+    }
+
+    fn unrank(&self, _: u64) -> S {
+        match *self {}
+    }
+}
+
+impl Puzzle for Infallible {
+    type State = ();
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = ()> {
+        None
+    }
+
+    fn moves(&self, (): &(), _: impl FnMut((), ())) {}
+
+    fn is_goal(&self, (): &()) -> bool {
+        match *self {}
+    }
+}
+
+impl<S> Stronger<S> for Infallible {
+    fn original(&self, (): &()) -> S {
+        match *self {}
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs one search: the choice of algorithm, the options, the observer and the outcome.
+
+mod algorithm;
+mod auto;
+mod drive;
+mod expansion;
+mod footprint;
+mod options;
+mod outcome;
+mod tracker;
+
+use std::time::Duration;
+
+pub use algorithm::{Algorithm, Guarantee, UnknownAlgorithm};
+pub use expansion::Expansion;
+pub use footprint::Footprint;
+pub(crate) use footprint::footprint;
+pub use options::Options;
+pub use outcome::{Outcome, Stats, Verdict};
+pub(crate) use tracker::Tracker;
+
+use crate::limits::Limits;
+use crate::puzzle::Puzzle;
+use crate::run::{Error, Step, checked_steps};
+
+type Observer<'a, P> =
+    Box<dyn FnMut(&Expansion<'_, <P as Puzzle>::State, <P as Puzzle>::Move>) + 'a>;
+
+/// One search of one puzzle.
+///
+/// ```
+/// use puzzlespace::{Algorithm, Search, jugs::Jugs};
+/// use std::time::Duration;
+///
+/// let jugs = Jugs::classic(&[3, 5], 4)?;
+/// let outcome = Search::new(&jugs).algorithm(Algorithm::Bfs).max_time(Duration::from_secs(1)).run()?;
+/// assert_eq!(outcome.solution().unwrap().length, 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "a search does nothing until it is run"]
+pub struct Search<'a, P: Puzzle> {
+    puzzle: &'a P,
+    options: Options,
+    observer: Option<Observer<'a, P>>,
+}
+
+impl<'a, P: Puzzle> Search<'a, P> {
+    /// A search by [`Algorithm::Auto`], under the default [`Limits`].
+    pub fn new(puzzle: &'a P) -> Self {
+        Self { puzzle, options: Options::new(), observer: None }
+    }
+
+    /// Replaces all the options, the algorithm and the limits among them.
+    pub fn options(mut self, options: &Options) -> Self {
+        self.options = options.clone();
+        self
+    }
+
+    /// Chooses the algorithm.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.options.algorithm = algorithm;
+        self
+    }
+
+    /// Replaces all the limits.
+    pub fn limits(mut self, limits: &Limits) -> Self {
+        self.options.limits = limits.clone();
+        self
+    }
+
+    /// See [`Limits::max_time`].
+    pub fn max_time(mut self, time: Duration) -> Self {
+        self.options.limits = self.options.limits.max_time(time);
+        self
+    }
+
+    /// See [`Limits::max_memory`].
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.options.limits = self.options.limits.max_memory(bytes);
+        self
+    }
+
+    /// See [`Limits::max_expanded`].
+    pub fn max_expanded(mut self, states: u64) -> Self {
+        self.options.limits = self.options.limits.max_expanded(states);
+        self
+    }
+
+    /// Calls `observer` at each expansion, which slows the search but does not change it.
+    pub fn observe(mut self, observer: impl FnMut(&Expansion<'_, P::State, P::Move>) + 'a) -> Self {
+        self.observer = Some(Box::new(observer));
+        self
+    }
+
+    /// Searches until the puzzle is solved, is shown to be unsolvable, or a limit is reached.
+    ///
+    /// # Errors
+    /// If the puzzle cannot support the algorithm, reports a fault, contradicts itself, or has a
+    /// solution whose cost overflows.
+    pub fn run(mut self) -> Result<Outcome<P::State, P::Move>, Error> {
+        drive::run(
+            self.puzzle,
+            &self.options,
+            self.observer.as_mut().map(|boxed| &mut **boxed as _),
+        )
+    }
+
+    /// Runs the search that gave `stats` a second time, traced, to see how much of the space it
+    /// touched. That run gets four times the time limit; if a limit ends it early, this is `None`.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn footprint(self, stats: &Stats) -> Result<Option<Footprint>, Error> {
+        footprint(self.puzzle, &self.options, stats)
+    }
+}
+
+impl<P: Puzzle> std::fmt::Debug for Search<'_, P> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Search").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+/// Streams every step of the puzzle's [direct](Puzzle::direct) solution, however long it is.
+///
+/// Each step is checked against the puzzle's moves as it is taken.
+#[allow(clippy::type_complexity, reason = "an alias would hide what the items are")]
+pub fn direct_steps<P: Puzzle>(
+    puzzle: &P,
+) -> Option<impl Iterator<Item = Result<Step<P::State, P::Move>, Error>>> {
+    puzzle.direct().map(|direct| checked_steps(puzzle, direct))
+}
