@@ -31,6 +31,7 @@ pub mod cli;
 
 pub use catalog::Registry;
 pub use diagnostic::{Invalid, LoadError};
+pub use engine::{Abstraction, Count, PatternDatabase, count};
 pub use erased::{AnyPuzzle, Kind};
 pub use kinds::jugs;
 pub use limits::{Budget, Cache, Cancel, Limits, Progress, Stop};

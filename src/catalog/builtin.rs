@@ -6,6 +6,9 @@ use crate::kinds;
 impl Registry {
     /// A registry of every built-in kind.
     pub fn builtin() -> Self {
-        Self::empty().register::<kinds::jugs::Config>()
+        Self::empty()
+            .register::<kinds::jugs::Config>()
+            .register::<kinds::tiles::Config>()
+            .register::<kinds::pancakes::Config>()
     }
 }

@@ -3,6 +3,8 @@
 //! Neither changes what a program computes. `docs/performance.md` gives what each gains.
 #![allow(unsafe_code)]
 
+use crate::limits::{Budget, Stop};
+
 /// Starts loading `items[index]` into the cache. An index out of bounds is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
@@ -14,6 +16,13 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);
+}
+
+/// An array of zeros that will be read at random, if the budget has room for it.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: u64, budget: &Budget) -> Result<Vec<T>, Stop> {
+    budget.reserve(length.saturating_mul(size_of::<T>() as u64))?;
+    let items = usize::try_from(length).ok().and_then(|n| bytemuck::try_zeroed_vec(n).ok());
+    items.inspect(use_huge_pages).ok_or_else(|| budget.halt(Stop::Memory))
 }
 
 /// Asks for huge pages under a large array that is read at random, before it is filled.

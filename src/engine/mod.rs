@@ -2,14 +2,20 @@
 
 mod astar;
 mod bfs;
+mod count;
 mod hints;
 mod idastar;
 mod open_list;
+mod pattern_database;
 mod probe;
 mod store;
+mod sweep;
+mod threads;
 
 pub(crate) use astar::astar;
 pub(crate) use bfs::bfs;
+pub use count::{Count, count};
 pub(crate) use idastar::idastar;
+pub use pattern_database::{Abstraction, PatternDatabase};
 pub(crate) use probe::Probe;
 pub(crate) use store::{Id, Store};

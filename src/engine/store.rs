@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 
-use super::hints::{prefetch, use_huge_pages};
+use super::hints::{prefetch, use_huge_pages, zeroed};
 use crate::limits::{Budget, Stop};
 
 pub(crate) type Id = u32;
@@ -166,12 +166,10 @@ impl<S: Eq + Hash, D> Store<S, D> {
         let bits = (self.bits..=self.most_bits).find(|&bits| capacity(bits) >= needed);
         let bits = bits.ok_or_else(|| budget.halt(Stop::States))?;
         self.slots = Vec::new();
-        budget.reserve((size_of::<u32>() as u64) << bits)?;
         let more = capacity(bits) - self.entries.len();
         self.entries.try_reserve_exact(more).map_err(|_| budget.halt(Stop::Memory))?;
         use_huge_pages(&self.entries);
-        self.slots = bytemuck::try_zeroed_vec(1 << bits).map_err(|()| budget.halt(Stop::Memory))?;
-        use_huge_pages(&self.slots);
+        self.slots = zeroed(1 << bits, budget)?;
         self.bits = bits;
         self.id_mask = u32::MAX >> (32 - bits);
         self.rebuild(budget)

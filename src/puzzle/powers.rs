@@ -17,8 +17,9 @@ pub trait Reverse<S> {
 
 /// Numbers the states from 0, without gaps.
 ///
-/// Every reachable state needs a number of its own. Unreachable states may have numbers too, but
-/// [`unrank`](Self::unrank) must then give a state that the puzzle can list moves for.
+/// Every reachable state needs a number of its own, and unreachable states may have numbers too.
+/// If the puzzle also has [`Reverse`], a count asks for the predecessors of any number's state, so
+/// those need numbers of their own as well.
 pub trait Ranking<S> {
     /// How many numbers there are.
     fn size(&self) -> u64;

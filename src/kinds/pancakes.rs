@@ -1,0 +1,175 @@
+//! Pancake sorting: flip the top of a stack until it ascends from the top.
+
+use serde::Deserialize;
+
+use super::permutation::{Numbering, Packed};
+use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle, Ranking, Reverse};
+
+const MOST_PANCAKES: usize = 24;
+/// The most that fit a `u64` beside the count of gaps.
+const MOST_IN_U64: usize = 14;
+
+#[derive(Deserialize)]
+#[serde(rename = "Pancakes", deny_unknown_fields)]
+pub(crate) struct Config {
+    stack: Vec<u64>,
+}
+
+impl Kind for Config {
+    const NAME: &'static str = "Pancakes";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let count = self.stack.len();
+        if !(1..=MOST_PANCAKES).contains(&count) {
+            let message = format!("there must be 1 to {MOST_PANCAKES} pancakes, not {count}");
+            return Err(Invalid::new(message).field("stack"));
+        }
+        if let Some(index) = (0..count).find(|&i| self.stack[..i].contains(&self.stack[i])) {
+            let error =
+                Invalid::new(format!("there are two pancakes of size {}", self.stack[index]));
+            return Err(error.field("stack").item(index).hint("give each a size of its own"));
+        }
+        Ok(if count <= MOST_IN_U64 {
+            AnyPuzzle::new(Pancakes::<u64>::new(&self.stack))
+        } else {
+            AnyPuzzle::new(Pancakes::<u128>::new(&self.stack))
+        })
+    }
+}
+
+/// A state holds each pancake's place in the sorted stack, from the top, and in its highest byte
+/// the number of gaps: neighbours, the plate included, that are not next in size.
+struct Pancakes<W> {
+    /// Ascending.
+    sizes: Vec<u64>,
+    start: W,
+}
+
+impl<W: Packed> Pancakes<W> {
+    const GAPS_SHIFT: usize = 8 * size_of::<W>() - 8;
+
+    fn new(stack: &[u64]) -> Self {
+        let mut sizes = stack.to_vec();
+        sizes.sort_unstable();
+        let places = W::pack(stack.iter().map(|size| sizes.partition_point(|other| other < size)));
+        let mut pancakes = Self { sizes, start: places };
+        pancakes.start = pancakes.with_gaps(places);
+        pancakes
+    }
+
+    #[inline(always)]
+    fn with_gaps(&self, places: W) -> W {
+        let count = self.sizes.len();
+        let mut below = count;
+        let gaps = (0..count).rev().map(|index| {
+            let pancake = places.item(index);
+            gap(pancake, std::mem::replace(&mut below, pancake))
+        });
+        places | W::widen(gaps.sum()) << Self::GAPS_SHIFT
+    }
+
+    fn places(&self, state: &W) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.sizes.len()).map(|index| state.item(index))
+    }
+}
+
+#[inline(always)]
+fn gap(one: usize, other: usize) -> i64 {
+    i64::from(one.abs_diff(other) != 1)
+}
+
+impl<W: Packed> Puzzle for Pancakes<W> {
+    type State = W;
+    /// How many pancakes are flipped.
+    type Move = u8;
+
+    fn starts(&self) -> impl IntoIterator<Item = W> {
+        [self.start]
+    }
+
+    #[inline(always)]
+    fn moves(&self, &state: &W, mut emit: impl FnMut(u8, W)) {
+        let count = self.sizes.len();
+        let top = state.item(0);
+        let mut reversed = W::single(0, top);
+        let mut unflipped = !W::zero() << W::ITEM_BITS;
+        for flipped in 2..=count {
+            let last = state.item(flipped - 1);
+            reversed = reversed << W::ITEM_BITS | W::single(0, last);
+            unflipped = unflipped << W::ITEM_BITS;
+            // A flip changes only the pair of neighbours at the spatula.
+            let below = if flipped == count { count } else { state.item(flipped) };
+            let gaps = W::widen(gap(top, below) - gap(last, below)) << Self::GAPS_SHIFT;
+            emit(flipped as u8, (state & unflipped | reversed).wrapping_add(&gaps));
+        }
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, state: &W) -> bool {
+        self.heuristic(state) == 0
+    }
+
+    #[inline(always)]
+    fn heuristic(&self, &state: &W) -> Cost {
+        (state >> Self::GAPS_SHIFT).low_bits()
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true).few_cycles(true)
+    }
+
+    fn reverse(&self) -> Option<impl Reverse<W>> {
+        Some(self)
+    }
+
+    fn ranking(&self) -> Option<impl Ranking<W>> {
+        (W::ITEM_BITS == 4).then(|| Ranks(self, Numbering::new(self.sizes.len())))
+    }
+}
+
+impl<W: Packed> Reverse<W> for Pancakes<W> {
+    fn goals(&self) -> impl IntoIterator<Item = W> {
+        [W::pack(0..self.sizes.len())]
+    }
+
+    #[inline(always)]
+    fn predecessors(&self, state: &W, mut emit: impl FnMut(W)) {
+        self.moves(state, |_, before| emit(before));
+    }
+}
+
+struct Ranks<'a, W>(&'a Pancakes<W>, Numbering);
+
+impl<W: Packed> Ranking<W> for Ranks<'_, W> {
+    fn size(&self) -> u64 {
+        self.1.size()
+    }
+
+    #[inline(always)]
+    fn rank(&self, state: &W) -> u64 {
+        self.1.rank(state.low_bits())
+    }
+
+    #[inline(always)]
+    fn unrank(&self, rank: u64) -> W {
+        self.0.with_gaps(W::widen(self.1.unrank(rank).0 as i64))
+    }
+}
+
+impl<W: Packed> Describe for Pancakes<W> {
+    fn state_label(&self, state: &W) -> String {
+        self.places(state).map(|place| self.sizes[place].to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn move_label(&self, _: &W, flipped: &u8) -> String {
+        format!("flip {flipped}")
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(format!("Pancakes: sort {}", self.state_label(&self.start)))
+    }
+
+    fn drawing(&self, state: &W) -> Option<Drawing> {
+        Some(Drawing::stacks([self.places(state).rev().map(|place| place as u32 + 1).collect()]))
+    }
+}

@@ -1,0 +1,253 @@
+//! Sliding tiles: the 8-puzzle, the 15-puzzle and their kin.
+
+mod abstraction;
+mod config;
+mod conflicts;
+mod grid;
+mod patterns;
+mod ranks;
+
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+pub(crate) use config::Config;
+use config::Heuristic;
+use conflicts::Conflicts;
+use grid::{Grid, Neighbours, TABLE};
+use patterns::{Patterns, WithPatterns};
+use ranks::Ranks;
+
+use super::permutation::Packed;
+use crate::{
+    Budget, Cell, Cost, Describe, Drawing, Facts, Puzzle, Ranking, Reverse, Stop, Stronger,
+};
+
+/// From this size a board's space is too large to search without pattern databases.
+const LARGE_BOARD: usize = 12;
+
+/// The tile in each cell, and two things that follow from that, carried to save working them out.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Board<W> {
+    tiles: W,
+    blank: u16,
+    /// The sum of the tiles' distances from home, which is 0 only at the goal.
+    distance: u16,
+}
+
+impl<W: Copy> Board<W> {
+    #[inline(always)]
+    fn tiles(&self) -> W {
+        self.tiles
+    }
+
+    #[inline(always)]
+    fn blank(&self) -> usize {
+        usize::from(self.blank) % TABLE
+    }
+}
+
+impl<W: Packed> PartialEq for Board<W> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.tiles() == other.tiles()
+    }
+}
+
+impl<W: Packed> Eq for Board<W> {}
+
+impl<W: Packed> Hash for Board<W> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.tiles().hash(hasher);
+    }
+}
+
+struct Tiles<W> {
+    grid: Grid,
+    start: Board<W>,
+    goal: Board<W>,
+    /// Each tile's cell in the goal.
+    home: Vec<usize>,
+    heuristic: Heuristic,
+    neighbours: [Neighbours; TABLE],
+    /// By tile and cell: the moves to the tile's home or, under `Misplaced`, at most 1.
+    distances: [[u8; TABLE]; TABLE],
+    conflicts: Conflicts,
+    patterns: OnceLock<Patterns<W>>,
+}
+
+impl<W: Packed> Tiles<W> {
+    fn new(grid: Grid, start: &[usize], goal: &[usize], heuristic: Heuristic) -> Self {
+        let mut home = vec![0; goal.len()];
+        goal.iter().enumerate().for_each(|(cell, &tile)| home[tile] = cell);
+        let most = if heuristic == Heuristic::Misplaced { 1 } else { usize::MAX };
+        let mut distances = [[0; TABLE]; TABLE];
+        for (tile, &home) in home.iter().enumerate().skip(1) {
+            distances[tile] = std::array::from_fn(|cell| grid.distance(cell, home).min(most) as u8);
+        }
+        let goal =
+            Board { tiles: W::pack(goal.iter().copied()), blank: home[0] as u16, distance: 0 };
+        let mut tiles = Self {
+            grid,
+            start: goal,
+            goal,
+            heuristic,
+            neighbours: grid.neighbours(),
+            distances,
+            conflicts: Conflicts::new(grid, &home),
+            home,
+            patterns: OnceLock::new(),
+        };
+        let blank = start.iter().position(|&tile| tile == 0).unwrap_or(0);
+        tiles.start = tiles.board(W::pack(start.iter().copied()), blank);
+        tiles
+    }
+
+    #[inline(always)]
+    fn board(&self, tiles: W, blank: usize) -> Board<W> {
+        let distance = |cell: usize| u16::from(self.distances[tiles.item(cell)][cell % TABLE]);
+        Board { tiles, blank: blank as u16, distance: (0..self.grid.cells()).map(distance).sum() }
+    }
+
+    fn in_cells(&self, board: &Board<W>) -> impl Iterator<Item = usize> {
+        (0..self.grid.cells()).map(|cell| board.tiles().item(cell))
+    }
+
+    fn prepare_patterns(&self, budget: &Budget) -> Result<(), Stop> {
+        if self.patterns.get().is_none() {
+            let patterns = Patterns::build(self.grid, &self.home, budget)?;
+            self.patterns.get_or_init(|| patterns);
+        }
+        Ok(())
+    }
+}
+
+impl<W: Packed> Puzzle for Tiles<W> {
+    type State = Board<W>;
+    /// The cell of the tile that slides into the blank.
+    type Move = u8;
+
+    fn starts(&self) -> impl IntoIterator<Item = Board<W>> {
+        [self.start]
+    }
+
+    #[inline(always)]
+    fn moves(&self, board: &Board<W>, mut emit: impl FnMut(u8, Board<W>)) {
+        let (tiles, to) = (board.tiles(), board.blank());
+        for from in self.neighbours[to].iter() {
+            let tile = tiles.item(from);
+            let distances = &self.distances[tile];
+            let next = Board {
+                tiles: tiles ^ W::single(from, tile) ^ W::single(to, tile),
+                blank: from as u16,
+                distance: board.distance + u16::from(distances[to]) - u16::from(distances[from]),
+            };
+            emit(from as u8, next);
+        }
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, board: &Board<W>) -> bool {
+        board.distance == 0
+    }
+
+    #[inline(always)]
+    fn heuristic(&self, board: &Board<W>) -> Cost {
+        let distance = Cost::from(board.distance);
+        match self.heuristic {
+            Heuristic::Misplaced | Heuristic::Manhattan => distance,
+            Heuristic::Default | Heuristic::LinearConflict => {
+                distance + self.conflicts.extra_moves(board.tiles())
+            }
+            Heuristic::Patterns => {
+                self.patterns.get().map_or(distance, |patterns| patterns.estimate_of(board.tiles()))
+            }
+        }
+    }
+
+    fn facts(&self) -> Facts {
+        let is_roomy = self.grid.thickness() > 2 && self.grid.cells() >= LARGE_BOARD;
+        Facts::new().unit_costs(true).few_cycles(is_roomy)
+    }
+
+    fn proof_of_no_solution(&self) -> Option<String> {
+        if self.grid.thickness() == 1 {
+            let order = |board| self.in_cells(board).filter(|&tile| tile != 0);
+            let why = "tiles in a single line cannot pass each other, and the goal has them in \
+                       another order";
+            return order(&self.start).ne(order(&self.goal)).then(|| why.to_owned());
+        }
+        let homes: Vec<usize> = self.in_cells(&self.start).map(|tile| self.home[tile]).collect();
+        let inversions = |cell: usize| homes[..cell].iter().filter(|&&h| h > homes[cell]).count();
+        let swaps: usize = (0..homes.len()).map(inversions).sum();
+        let steps = self.grid.distance(self.start.blank(), self.goal.blank());
+        let parity = |count: usize| if count.is_multiple_of(2) { "even" } else { "odd" };
+        (swaps % 2 != steps % 2).then(|| {
+            format!(
+                "by parity: every move is one swap and one step of the blank, but the goal is an {} \
+                 number of swaps away and its blank an {} number of steps",
+                parity(swaps),
+                parity(steps)
+            )
+        })
+    }
+
+    fn reverse(&self) -> Option<impl Reverse<Board<W>>> {
+        Some(self)
+    }
+
+    fn ranking(&self) -> Option<impl Ranking<Board<W>>> {
+        Ranks::new(self)
+    }
+
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        if self.heuristic == Heuristic::Patterns { self.prepare_patterns(budget) } else { Ok(()) }
+    }
+
+    fn stronger(&self) -> Option<impl Stronger<Board<W>>> {
+        let is_wanted = matches!(self.heuristic, Heuristic::Default | Heuristic::Patterns);
+        let is_large = self.grid.cells() >= LARGE_BOARD && self.grid.thickness() > 1;
+        (is_wanted && is_large).then_some(WithPatterns(self))
+    }
+}
+
+impl<W: Packed> Reverse<Board<W>> for Tiles<W> {
+    fn goals(&self) -> impl IntoIterator<Item = Board<W>> {
+        [self.goal]
+    }
+
+    #[inline(always)]
+    fn predecessors(&self, board: &Board<W>, mut emit: impl FnMut(Board<W>)) {
+        self.moves(board, |_, before| emit(before));
+    }
+}
+
+impl<W: Packed> Describe for Tiles<W> {
+    fn state_label(&self, board: &Board<W>) -> String {
+        let tiles: Vec<String> = self.in_cells(board).map(|tile| tile.to_string()).collect();
+        tiles.chunks(self.grid.columns).map(|row| row.join(" ")).collect::<Vec<_>>().join(" / ")
+    }
+
+    fn move_label(&self, board: &Board<W>, &from: &u8) -> String {
+        let (from, to) = (usize::from(from), board.blank());
+        let in_one_row = from / self.grid.columns == to / self.grid.columns;
+        let direction = match (in_one_row, to < from) {
+            (true, true) => "left",
+            (true, false) => "right",
+            (false, true) => "up",
+            (false, false) => "down",
+        };
+        format!("slide {} {direction}", board.tiles().item(from))
+    }
+
+    fn title(&self) -> Option<String> {
+        let Grid { rows, columns } = self.grid;
+        Some(format!("Tiles {rows}×{columns}: reach {}", self.state_label(&self.goal)))
+    }
+
+    fn drawing(&self, board: &Board<W>) -> Option<Drawing> {
+        let cell = |tile| if tile == 0 { Cell::empty() } else { Cell::piece(format!("{tile}")) };
+        Some(Drawing::board(self.grid.columns, self.in_cells(board).map(cell)))
+    }
+}

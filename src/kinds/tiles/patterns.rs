@@ -1,0 +1,179 @@
+//! Additive pattern databases for tiles, with the reflected look-up.
+
+use super::abstraction::{MOST_TILES, Pattern};
+use super::grid::{Grid, TABLE};
+use super::{Board, Tiles};
+use crate::kinds::permutation::Packed;
+use crate::{Budget, Cost, Facts, PatternDatabase, Puzzle, Stop, Stronger};
+
+/// The indices into all the databases lie side by side in one word, this far apart.
+const INDEX_BITS: usize = 24;
+
+/// The indices of a board, and those of its reflection.
+type Indices<W> = [W; 2];
+
+pub(super) struct Patterns<W> {
+    databases: Vec<PatternDatabase>,
+    cells: usize,
+    /// By tile and cell: what the tile adds to the indices when it stands there.
+    terms: Box<[[Indices<W>; TABLE]; TABLE]>,
+}
+
+impl<W: Packed> Patterns<W> {
+    /// `home` gives each tile's cell in the goal. The databases depend only on the blank's.
+    pub fn build(grid: Grid, home: &[usize], budget: &Budget) -> Result<Self, Stop> {
+        let mut databases = Vec::new();
+        // By a tile's home: what its cell is multiplied by.
+        let mut weights = [W::zero(); TABLE];
+        for (group, homes) in partition(grid, home[0]).iter().enumerate() {
+            let pattern = Pattern::new(grid, homes, home[0]);
+            for (tile, &home) in homes.iter().enumerate() {
+                weights[home] = W::widen(pattern.weight(tile).into()) << (group * INDEX_BITS);
+            }
+            databases.push(PatternDatabase::build(&pattern, budget)?);
+        }
+        let reflect = reflection(grid, home[0]);
+        let term = |home: usize, cell: usize| weights[home] * W::widen(cell as i64);
+        let mut terms = Box::new([[[W::zero(); 2]; TABLE]; TABLE]);
+        for (tile, &home) in home.iter().enumerate() {
+            for cell in 0..grid.cells() {
+                terms[tile][cell] = [term(home, cell), term(reflect(home), reflect(cell))];
+            }
+        }
+        Ok(Self { databases, cells: grid.cells(), terms })
+    }
+
+    fn indices(&self, tiles: W) -> Indices<W> {
+        (0..self.cells).fold([W::zero(); 2], |[plain, reflected], cell| {
+            let term = self.terms[tiles.item(cell)][cell];
+            [plain + term[0], reflected + term[1]]
+        })
+    }
+
+    #[inline(never)]
+    pub fn estimate_of(&self, tiles: W) -> Cost {
+        self.estimate(self.indices(tiles))
+    }
+
+    #[inline(always)]
+    fn estimate(&self, mut indices: Indices<W>) -> Cost {
+        let mut sums = [0; 2];
+        for database in &self.databases {
+            for (sum, index) in sums.iter_mut().zip(&mut indices) {
+                *sum += database.get(index.low_bits() % (1 << INDEX_BITS));
+                *index = *index >> INDEX_BITS;
+            }
+        }
+        sums[0].max(sums[1])
+    }
+}
+
+/// Splits the cells other than the blank's into compact groups, each as large as an index allows.
+fn partition(grid: Grid, blank: usize) -> Vec<Vec<usize>> {
+    let mut cells: Vec<usize> = (0..grid.cells()).filter(|&cell| cell != blank).collect();
+    cells.sort_by_key(|&cell| {
+        let (row, column) = grid.row_and_column(cell);
+        let band = column / 2;
+        if grid.thickness() < 4 {
+            (false, if grid.columns > grid.rows { column } else { row }, cell)
+        } else if row == blank / grid.columns {
+            (true, 0, grid.columns - column)
+        } else {
+            // Down one band of two columns and up the next: 6, 6 and 3 on the 15-puzzle.
+            (false, band, if band % 2 == 0 { row } else { grid.rows - row })
+        }
+    });
+    let fits = |tiles: &usize| grid.cells().pow(*tiles as u32) <= 1 << INDEX_BITS;
+    let size = (1..=MOST_TILES.min(cells.len().div_ceil(2))).rfind(fits).unwrap_or(1);
+    cells.chunks(size).map(<[usize]>::to_vec).collect()
+}
+
+/// A reflection of the board that leaves the blank's home in place, and so keeps every distance
+/// to the goal. Where there is none, this leaves every cell in place.
+fn reflection(grid: Grid, blank: usize) -> impl Fn(usize) -> usize {
+    let Grid { rows, columns } = grid;
+    let images = move |cell: usize| {
+        let (row, column) = grid.row_and_column(cell);
+        let (far_row, far_column) = (rows - 1 - row, columns - 1 - column);
+        [(column, row), (far_column, far_row), (row, far_column), (far_row, column)]
+            .map(|(row, column)| row * columns + column)
+    };
+    let first = if rows == columns { 0 } else { 2 };
+    let choice = (first..4).find(|&choice| images(blank)[choice] == blank);
+    move |cell| choice.map_or(cell, |choice| images(cell)[choice])
+}
+
+/// The puzzle with the indices carried in its states, so that a move updates them by one term.
+pub(super) struct WithPatterns<'a, W>(pub &'a Tiles<W>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Indexed<W: Copy> {
+    board: Board<W>,
+    indices: Indices<W>,
+}
+
+impl<W: Packed> PartialEq for Indexed<W> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.board == other.board
+    }
+}
+
+impl<W: Packed> Eq for Indexed<W> {}
+
+impl<W: Packed> std::hash::Hash for Indexed<W> {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.board.hash(hasher);
+    }
+}
+
+impl<W> WithPatterns<'_, W> {
+    #[inline(always)]
+    fn patterns(&self) -> &Patterns<W> {
+        self.0.patterns.get().expect("a stronger puzzle is prepared before it is searched")
+    }
+}
+
+impl<W: Packed> Puzzle for WithPatterns<'_, W> {
+    type State = Indexed<W>;
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = Indexed<W>> {
+        [Indexed { board: self.0.start, indices: self.patterns().indices(self.0.start.tiles()) }]
+    }
+
+    #[inline(always)]
+    fn moves(&self, state: &Indexed<W>, mut emit: impl FnMut((), Indexed<W>)) {
+        let patterns = self.patterns();
+        self.0.moves(&state.board, |_, board| {
+            let (from, to) = (board.blank(), state.board.blank());
+            let terms = &patterns.terms[state.board.tiles().item(from)];
+            let index = |side: usize| state.indices[side] - terms[from][side] + terms[to][side];
+            emit((), Indexed { board, indices: [index(0), index(1)] });
+        });
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, state: &Indexed<W>) -> bool {
+        self.0.is_goal(&state.board)
+    }
+
+    #[inline(always)]
+    fn heuristic(&self, state: &Indexed<W>) -> Cost {
+        self.patterns().estimate(state.indices)
+    }
+
+    fn facts(&self) -> Facts {
+        self.0.facts()
+    }
+
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        self.0.prepare_patterns(budget)
+    }
+}
+
+impl<W: Packed> Stronger<Board<W>> for WithPatterns<'_, W> {
+    fn original(&self, state: &Indexed<W>) -> Board<W> {
+        state.board
+    }
+}
