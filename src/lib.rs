@@ -17,6 +17,8 @@ mod search;
 
 pub mod graph;
 
+pub mod analysis;
+
 mod erased;
 
 mod kinds;

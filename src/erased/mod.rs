@@ -1,6 +1,7 @@
 //! A puzzle whose type is known only at run time. The type is erased once for a run, never for
 //! each state: each file here wraps one generic operation in a trait that can be an object.
 
+mod analysis;
 mod count;
 mod graph;
 mod solve;
@@ -37,7 +38,10 @@ impl<P> Erasable for P where
 {
 }
 
-trait Erased: solve::Solve + count::CountStates + graph::Graph + Send + Sync {}
+trait Erased:
+    solve::Solve + count::CountStates + graph::Graph + analysis::Analyze + Send + Sync
+{
+}
 
 impl<P: Erasable> Erased for P {}
 

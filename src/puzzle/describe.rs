@@ -23,6 +23,17 @@ pub trait Describe: Puzzle {
         None
     }
 
+    /// The amounts that `state` measures, as jugs do. An analysis finds the least cost of each.
+    fn measures(&self, state: &Self::State) -> Vec<u64> {
+        let _ = state;
+        Vec::new()
+    }
+
+    /// How many states could be written down, to set beside how many can be reached.
+    fn conceivable_states(&self) -> Option<u128> {
+        None
+    }
+
     /// Where `state` lies, for a puzzle whose states are the points of an (x, y) grid.
     fn grid_position(&self, state: &Self::State) -> Option<(u64, u64)> {
         let _ = state;

@@ -230,6 +230,14 @@ impl<S: Levels> Describe for Jugs<S> {
         Some(Drawing::bars(self.jugs.iter().map(bar)))
     }
 
+    fn measures(&self, state: &S) -> Vec<u64> {
+        self.amounts(state).collect()
+    }
+
+    fn conceivable_states(&self) -> Option<u128> {
+        self.jugs.iter().try_fold(1_u128, |all, jug| all.checked_mul(u128::from(jug.capacity) + 1))
+    }
+
     fn grid_position(&self, state: &S) -> Option<(u64, u64)> {
         let [x, y] = &self.jugs[..] else { return None };
         Some((state.level(x), state.level(y)))

@@ -1,0 +1,1 @@
+//! Facts about a whole space, and the heuristic audit.
