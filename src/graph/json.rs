@@ -1,0 +1,84 @@
+//! A graph as one line of JSON.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::{Diagram, View};
+use crate::puzzle::Cost;
+
+#[derive(Serialize)]
+struct Graph<N, E> {
+    nodes: N,
+    edges: E,
+    complete: bool,
+    solution: Option<Vec<usize>>,
+}
+
+#[derive(Serialize)]
+struct Node<'a> {
+    id: usize,
+    state: &'a str,
+    depth: u32,
+    start: bool,
+    goal: bool,
+    expanded: bool,
+}
+
+#[derive(Serialize)]
+struct Edge<'a> {
+    from: usize,
+    to: usize,
+    #[serde(rename = "move")]
+    action: &'a str,
+    cost: Cost,
+}
+
+/// An array that is written as it is made.
+struct Streamed<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+impl Diagram {
+    /// Writes one line of JSON, with the fields `nodes`, `edges`, `complete` and `solution`.
+    ///
+    /// # Errors
+    /// Those of `out`.
+    pub fn write_json(&self, view: View, mut out: impl Write) -> io::Result<()> {
+        write(self, view, &mut out)
+    }
+}
+
+fn write(diagram: &Diagram, view: View, out: &mut dyn Write) -> io::Result<()> {
+    let (nodes, edges) = (diagram.nodes_in(view), diagram.edges_in(view));
+    let nodes = nodes.iter().map(|&index| {
+        let node = &diagram.graph[index];
+        Node {
+            id: index.index(),
+            state: &node.state,
+            depth: node.depth,
+            start: node.is_start,
+            goal: node.is_goal,
+            expanded: node.is_expanded,
+        }
+    });
+    let edges = edges.iter().map(|&index| {
+        let ((from, to), edge) = (diagram.ends(index), &diagram.graph[index]);
+        Edge { from: from.index(), to: to.index(), action: &edge.action, cost: edge.cost }
+    });
+    let route = diagram.ending.solution.as_ref();
+    let graph = Graph {
+        nodes: Streamed(nodes),
+        edges: Streamed(edges),
+        complete: diagram.ending.is_complete(),
+        solution: route.map(|route| route.nodes.iter().map(|node| node.index()).collect()),
+    };
+    let mut out = BufWriter::new(out);
+    serde_json::to_writer(&mut out, &graph)?;
+    writeln!(out)?;
+    out.flush()
+}

@@ -1,0 +1,118 @@
+//! What a node shows: lines of text, or a board or stacks as a grid of coloured tiles.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::escape::shorten;
+use crate::graph::layout::Point;
+use crate::puzzle::{Cell, Drawing};
+
+pub(super) const STATE_FONT: f64 = 13.0;
+pub(super) const MOVE_FONT: f64 = 11.0;
+pub(super) const TILE_FONT: f64 = 9.0;
+pub(super) const LINE_HEIGHT: f64 = 1.25;
+
+const LONGEST_LINE: usize = 80;
+const MOST_LINES: usize = 12;
+const MOST_TILES: usize = 256;
+const PIECES: [&str; 10] = [
+    "#93c5fd", "#fcd34d", "#86efac", "#c4b5fd", "#fdba74", "#5eead4", "#f9a8d4", "#bef264",
+    "#a8a29e", "#67e8f9",
+];
+
+pub(super) enum Face {
+    Text(Vec<String>),
+    Grid(Grid),
+}
+
+pub(super) struct Grid {
+    pub rows: Vec<Vec<Tile>>,
+    pub cell: Point,
+    pub spacing: f64,
+}
+
+/// A rectangle in the middle of a cell, as high as the cell.
+pub(super) struct Tile {
+    pub text: String,
+    pub fill: &'static str,
+    pub width: f64,
+}
+
+/// A generous guess, since the reader's font is unknown.
+pub(super) fn text_width(text: &str, font: f64) -> f64 {
+    text.width() as f64 * font * 0.58
+}
+
+impl Face {
+    pub fn new(label: &str, drawing: Option<&Drawing>) -> Self {
+        let grid = match drawing {
+            Some(Drawing::Board { columns, cells }) => board(*columns, cells),
+            Some(Drawing::Stacks { stacks }) => piles(stacks),
+            _ => None,
+        };
+        let lines = label.lines().take(MOST_LINES).map(|line| shorten(line, LONGEST_LINE));
+        grid.map_or_else(|| Self::Text(lines.collect()), Self::Grid)
+    }
+
+    /// The size of what is shown, with no margin.
+    pub fn size(&self) -> Point {
+        match self {
+            Self::Text(lines) => Point {
+                x: lines.iter().map(|line| text_width(line, STATE_FONT)).fold(0.0, f64::max),
+                y: lines.len() as f64 * STATE_FONT * LINE_HEIGHT,
+            },
+            Self::Grid(Grid { rows, cell, spacing }) => Point {
+                x: rows[0].len() as f64 * (cell.x + spacing) + spacing,
+                y: rows.len() as f64 * (cell.y + spacing) + spacing,
+            },
+        }
+    }
+}
+
+fn board(columns: usize, cells: &[Cell]) -> Option<Grid> {
+    const SIDE: f64 = 15.0;
+    if !(1..=MOST_TILES).contains(&cells.len()) {
+        return None;
+    }
+    let (empty, wall) = (Cell::empty(), Cell::wall());
+    let text = |cell: &Cell| {
+        if *cell == empty || *cell == wall { String::new() } else { shorten(&cell.text, 6) }
+    };
+    let widest = cells.iter().map(|cell| text_width(&text(cell), TILE_FONT)).fold(0.0, f64::max);
+    let width = SIDE.max((widest * 1.25 + 2.0).ceil());
+    let tile = |cell: &Cell| {
+        let fill = match cell.group {
+            _ if cell.role == empty.role => "#f1f5f9",
+            _ if cell.role == wall.role => "#475569",
+            _ if cell.role == Cell::hero("").role => "#f87171",
+            Some(group) => PIECES[group as usize % PIECES.len()],
+            None => "#bcccdf",
+        };
+        Tile { text: text(cell), fill, width }
+    };
+    Some(Grid {
+        rows: cells.chunks(columns).map(|row| row.iter().map(tile).collect()).collect(),
+        cell: Point { x: width, y: SIDE },
+        spacing: if cells.iter().any(|cell| cell.group.is_some()) { 0.0 } else { 1.0 },
+    })
+}
+
+fn piles(stacks: &[Vec<u32>]) -> Option<Grid> {
+    const DISKS: [&str; 6] = ["#dc2626", "#d97706", "#16a34a", "#2563eb", "#9333ea", "#0891b2"];
+    // Room for every disk on one stack gives all the states of a puzzle the same size.
+    let height: usize = stacks.iter().map(Vec::len).sum();
+    if !(1..=MOST_TILES).contains(&(height * stacks.len())) {
+        return None;
+    }
+    let largest = f64::from(*stacks.iter().flatten().max()?).max(1.0);
+    let widest = if stacks.len() == 1 { 44.0 } else { 6.0 + 4.0 * largest.clamp(4.0, 9.0) };
+    let tile = |size: Option<&u32>| {
+        let (fill, width) = size.map_or(("#cbd5e1", 2.0), |&size| {
+            let half = (widest - 4.0) / 2.0 * f64::from(size) / largest;
+            (DISKS[size as usize % DISKS.len()], 4.0 + 2.0 * half.round())
+        });
+        Tile { text: String::new(), fill, width }
+    };
+    let row = |level| stacks.iter().map(|stack| tile(stack.get(level))).collect();
+    let rows = (0..height).rev().map(row).collect();
+    Some(Grid { rows, cell: Point { x: widest, y: 5.0 }, spacing: 1.0 })
+}

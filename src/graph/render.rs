@@ -1,0 +1,133 @@
+//! One call for every format.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::{Diagram, View, graphviz};
+use crate::limits::Limits;
+
+/// Beyond these, Graphviz takes many seconds to copy our layout into an SVG.
+const LARGEST_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
+/// Beyond these, a PNG is a blur, and it or a PDF takes minutes.
+const LARGEST_PAGE: (usize, usize) = (30_000, 300_000);
+
+/// A format that a [`Diagram`] is [rendered](Diagram::render) in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Graphviz's language.
+    #[default]
+    Dot,
+    /// One line of JSON.
+    Json,
+    /// SVG: by Graphviz if it is installed and the graph is small enough, or else by this crate.
+    Svg,
+    /// PNG, by Graphviz.
+    Png,
+    /// PDF, by Graphviz.
+    Pdf,
+}
+
+impl Format {
+    /// The format that a file's ending stands for, in either case: `dot` or `gv`, `json`, `svg`,
+    /// `png` or `pdf`.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        let name = if extension.eq_ignore_ascii_case("gv") { "dot" } else { extension };
+        let all = [Self::Dot, Self::Json, Self::Svg, Self::Png, Self::Pdf];
+        all.into_iter().find(|format| format.extension().eq_ignore_ascii_case(name))
+    }
+
+    /// The usual ending of its files, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Dot => "dot",
+            Self::Json => "json",
+            Self::Svg => "svg",
+            Self::Png => "png",
+            Self::Pdf => "pdf",
+        }
+    }
+
+    /// Whether this machine can render the format. Ask before a long search.
+    ///
+    /// # Errors
+    /// [`RenderError::NoGraphviz`], for PNG and PDF without Graphviz.
+    pub fn check_available(self) -> Result<(), RenderError> {
+        if matches!(self, Self::Png | Self::Pdf) { graphviz::check_installed() } else { Ok(()) }
+    }
+}
+
+/// Why a [`Diagram`] was not rendered.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The format needs Graphviz, and its `dot` is not on the path.
+    #[error(
+        "png and pdf need Graphviz, and its `dot` was not found: install it (`apt install \
+         graphviz`, `brew install graphviz` or `winget install graphviz`), or write svg"
+    )]
+    NoGraphviz,
+    /// The graph is too large for PNG and PDF.
+    #[error(
+        "png and pdf take at most {} states and {} moves: write svg, or draw a smaller part",
+        LARGEST_PAGE.0,
+        LARGEST_PAGE.1
+    )]
+    TooLarge,
+    /// Graphviz had not finished after this long.
+    #[error("Graphviz had not finished after {0:?}")]
+    TimedOut(Duration),
+    /// See [`Limits::cancelled_by`].
+    #[error("the drawing was interrupted")]
+    Cancelled,
+    /// Graphviz failed, with this message.
+    #[error("Graphviz failed: {0}")]
+    Graphviz(String),
+    /// Writing failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Diagram {
+    /// Writes a view in any format. `out` gets nothing from a Graphviz that fails.
+    ///
+    /// Graphviz can be cancelled through `limits`, and gets their time limit anew, or a minute.
+    ///
+    /// ```
+    /// use puzzlespace::graph::{Format, View};
+    /// use puzzlespace::{Limits, Registry};
+    ///
+    /// let puzzle = Registry::builtin().load("Jugs(capacities: [3, 5], goal: Any(4))")?;
+    /// let mut svg = Vec::new();
+    /// let limits = Limits::new();
+    /// puzzle.whole_graph(&limits)?.render(Format::Svg, View::Tree, &limits, &mut svg)?;
+    /// assert!(String::from_utf8(svg)?.contains("(3, 4)"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`RenderError`].
+    pub fn render(
+        &self,
+        format: Format,
+        view: View,
+        limits: &Limits,
+        mut out: impl Write,
+    ) -> Result<(), RenderError> {
+        let fits = |(states, moves)| {
+            self.nodes_in(view).len() <= states && self.edges_in(view).len() <= moves
+        };
+        match format {
+            Format::Dot => Ok(self.write_dot(view, out)?),
+            Format::Json => Ok(self.write_json(view, out)?),
+            Format::Svg if !fits(LARGEST_GRAPHVIZ_SVG) => Ok(self.write_svg(view, out)?),
+            Format::Png | Format::Pdf if !fits(LARGEST_PAGE) => Err(RenderError::TooLarge),
+            _ => match graphviz::draw(self, format, view, limits, &mut out) {
+                Err(RenderError::NoGraphviz) if format == Format::Svg => {
+                    Ok(self.write_svg(view, out)?)
+                }
+                result => result,
+            },
+        }
+    }
+}
