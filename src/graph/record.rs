@@ -238,6 +238,7 @@ impl<'a, P: Puzzle> Recorder<'a, P> {
         let count = self.skeleton.graph.node_count() as Id;
         for (id, marks) in (0..).zip(self.skeleton.graph.node_weights_mut()) {
             let way = self.tracker.way(id);
+            // The expansion that met a limit may have left a parent that has no node.
             let is_root = marks.is_start || way.parent >= count;
             (marks.parent, marks.depth) = if is_root { (id, 0) } else { (way.parent, way.depth) };
         }

@@ -1,11 +1,11 @@
 //! The lines above a picture: its title, what was drawn and how that ended, and a legend.
 
 use super::escape::shorten;
-use super::scene::{Role, Scene};
+use super::scene::Scene;
 use crate::graph::View;
 
 const LONGEST_LINE: usize = 140;
-const LEGEND_ITEMS_IN_A_LINE: usize = 4;
+const LEGEND_ITEMS_IN_A_LINE: usize = 5;
 
 pub(super) struct Line {
     pub text: String,
@@ -25,7 +25,8 @@ pub(super) fn lines(scene: &Scene<'_>) -> Vec<Line> {
     let stop = ending.stop.iter().map(|stop| format!("incomplete: {stop}"));
     let facts = [summary(scene)].into_iter().chain(unsolvable).chain(stop);
     let legend = legend(scene);
-    let legend = legend.chunks(LEGEND_ITEMS_IN_A_LINE).map(|items| items.join("  ·  "));
+    let in_a_line = legend.len().div_ceil(legend.len().div_ceil(LEGEND_ITEMS_IN_A_LINE));
+    let legend = legend.chunks(in_a_line).map(|items| items.join("  ·  "));
     (title.map(|title| line(title, 17.0, "#0f172a")).into_iter())
         .chain(facts.map(|text| line(&text, 13.0, "#334155")))
         .chain(legend.map(|text| line(&text, 11.0, "#64748b")))
@@ -54,7 +55,7 @@ fn legend(scene: &Scene<'_>) -> Vec<&'static str> {
         (scene.view != View::Solution && spots.iter().any(|s| s.on_solution), "blue: solution"),
         (spots.iter().any(|spot| spot.is_goal), "double green: goal"),
         (spots.iter().any(|spot| spot.is_waiting), "dashed: not expanded"),
-        (links.iter().any(|link| link.role == Role::Other), "grey: other moves"),
+        (scene.has_other_links(), "grey: other moves"),
         (links.iter().any(|link| link.undo.is_some()), "hollow arrow: reversible"),
         (scene.shows_costs, "in brackets: cost"),
     ];

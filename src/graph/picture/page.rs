@@ -9,8 +9,11 @@ use crate::graph::layout::{Layout, Point};
 pub(super) const RING: f64 = 4.0;
 const ARROW: f64 = 7.0;
 /// In a wider or larger layout only the solution is labelled.
-const MOST_LABELLED_COLUMNS: f64 = 24.0;
+const MOST_LABELLED_COLUMNS: f64 = 30.0;
 const MOST_LABELLED_STATES: usize = 2000;
+/// A few states are spread over this width, so that the links between them can be followed.
+const SPREAD_WIDTH: f64 = 720.0;
+const MOST_SPREAD_STATES: usize = 32;
 
 pub(super) struct Page {
     pub centres: Vec<Point>,
@@ -66,7 +69,10 @@ impl Page {
         if labels_tree {
             cell.x = cell.x.max(widest + 18.0);
         }
-        page.centres = layout.page(cell, if labels_tree { 36.0 } else { 50.0 });
+        if scene.spots.len() <= MOST_SPREAD_STATES && scene.has_other_links() {
+            cell.x = cell.x.max((SPREAD_WIDTH / layout.width()).min(SPREAD_WIDTH / 3.0));
+        }
+        page.centres = layout.page(cell, if labels_tree { 40.0 } else { 50.0 });
         page.bounds = page.measure(scene, widest);
         page
     }
@@ -77,7 +83,8 @@ impl Page {
         let corners = self.centres.iter().flat_map(|at| [at.moved(-x, -y), at.moved(right, y)]);
         let bends = scene.links.iter().flat_map(|link| {
             let [_, first, second, _] = self.curve(scene, link).points;
-            [first, second]
+            let label = self.label_at(scene, link).unwrap_or(first);
+            [first, second, label.moved(0.0, -MOVE_FONT), label.moved(0.0, MOVE_FONT)]
         });
         corners.chain(bends).fold(Default::default(), |[least, most]: [Point; 2], at| {
             [Point { x: least.x.min(at.x), y: least.y.min(at.y) }, most.larger(at)]
@@ -103,10 +110,13 @@ impl Page {
         let (parent, child) = if is_backward { (to, from) } else { (from, to) };
         let (rise, half) = ((parent.y - child.y).abs(), self.node.y / 2.0);
         if rise < self.node.y {
-            return Some(parent.towards(child, 0.5).moved(0.0, -half - MOVE_FONT));
+            let [start, first, second, _] = self.curve(scene, link).points;
+            let outwards = first.y - start.y;
+            let clear = MOVE_FONT.copysign(outwards) * 0.8 - outwards * 0.25;
+            return Some(first.towards(second, 0.5).moved(0.0, clear));
         }
         // Siblings' links are furthest apart near the children, so the label goes there.
-        let y = child.y + (half + 20.0).copysign(parent.y - child.y);
+        let y = child.y + (half + 17.0).copysign(parent.y - child.y);
         let beside = text_width(&scene.label(link), MOVE_FONT) / 2.0 + 7.0;
         Some(Point { x: child.x + beside, y })
     }
@@ -130,12 +140,19 @@ impl Page {
             // Tree links leave and enter upright, and fan out near the parent.
             let start = from.moved(0.0, leaving.y.copysign(down));
             let tip = to.moved(0.0, -entering.y.copysign(down));
-            let bend = start.y + (tip.y - start.y) * 0.35;
+            let bend = start.y + (tip.y - start.y) * 0.25;
             [start, Point { x: start.x, y: bend }, Point { x: tip.x, y: bend }, tip]
+        } else if link.role != Role::Other {
+            // Where a long layout turns into its next band, the links turn round outside it.
+            let side = if from.y < self.node.y { -1.0 } else { 1.0 };
+            let (start, tip) =
+                (from.moved(0.0, leaving.y * side), to.moved(0.0, entering.y * side));
+            let reach = (20.0 + across.abs() * 0.2) * side;
+            [start, start.moved(0.0, reach), tip.moved(0.0, reach), tip]
         } else {
             // A bow keeps a link off the states that lie in line with its ends.
             let length = from.distance(to);
-            let bow = if link.role == Role::Other { (20.0 / length + 0.08).min(0.35) } else { 0.0 };
+            let bow = (20.0 / length + 0.08).min(0.35);
             let bent = |share| from.towards(to, share).moved(down * bow, -across * bow);
             let (start, tip) = (rim(from, leaving, bent(0.33)), rim(to, entering, bent(0.67)));
             let bent = |share| start.towards(tip, share).moved(down * bow, -across * bow);

@@ -158,6 +158,10 @@ impl<'a> Scene<'a> {
         if self.shows_costs { format!("{action} ({})", edge.cost) } else { action }
     }
 
+    pub fn has_other_links(&self) -> bool {
+        self.links.first().is_some_and(|link| link.role == Role::Other)
+    }
+
     /// How strongly the links outside the tree are drawn: the more of them, the fainter.
     pub fn faintness(&self) -> f64 {
         let others = self.links.partition_point(|link| link.role == Role::Other);

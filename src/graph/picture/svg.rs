@@ -24,7 +24,10 @@ pub(super) fn write(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
     }
     for link in &scene.links {
         if let Some(at) = page.label_at(scene, link) {
-            write_text(&scene.label(link), at, MOVE_FONT, link.role.ink(), out)?;
+            let label = scene.label(link);
+            let size = Point { x: text_width(&label, MOVE_FONT) * 0.9, y: MOVE_FONT + 2.0 };
+            write!(out, r#"<rect {} fill="white" fill-opacity="0.7"/>"#, rectangle(at, size))?;
+            write_text(&label, at, MOVE_FONT, link.role.ink(), out)?;
         }
     }
     writeln!(out, "</svg>")
