@@ -1,1 +1,86 @@
-//! The command.
+//! The `puzzlespace` command, for a program that has kinds of puzzle of its own.
+
+mod batch;
+mod complaint;
+mod context;
+mod flags;
+mod input;
+mod interrupt;
+mod output;
+mod paths;
+mod progress;
+mod status;
+
+mod compare;
+mod listings;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::catalog::Registry;
+use context::Context;
+use status::{Ending, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzlespace solve die-hard
+  puzzlespace solve --jugs 3,5 --target 4
+  puzzlespace compare my-puzzle.ron
+  puzzlespace graph die-hard -o die-hard.svg
+
+Exit status: 0 done, 1 unsolvable, 2 bad input or usage, 3 stopped by a limit, 130 interrupted.";
+
+/// Solve puzzles by state-space search, compare algorithms, and see what they explored
+#[derive(Parser)]
+#[command(name = "puzzlespace", version, after_help = EXAMPLES, max_term_width = 100)]
+enum Command {
+    Solve(solve::Args),
+    Compare(compare::Args),
+    List(listings::List),
+    Show(listings::Show),
+    Algorithms(listings::Algorithms),
+    Completions(listings::Completions),
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Ending {
+        match self {
+            Self::Solve(args) => args.run(context),
+            Self::Compare(args) => args.run(context),
+            Self::List(args) => args.run(context),
+            Self::Show(args) => args.run(context),
+            Self::Algorithms(args) => args.run(context),
+            Self::Completions(args) => args.run(context, Self::command()),
+        }
+    }
+}
+
+/// Runs the whole command on the program's arguments, for the kinds in `registry`.
+///
+/// It prints, handles Ctrl-C, and returns the exit status. To give the command a
+/// [`Kind`](crate::Kind) of your own, [register](Registry::register) it first.
+///
+/// ```no_run
+/// use puzzlespace::Registry;
+///
+/// fn main() -> std::process::ExitCode {
+///     puzzlespace::cli::main(Registry::builtin())
+/// }
+/// ```
+pub fn main(registry: Registry) -> ExitCode {
+    let context = Context::new(registry);
+    let ending = match Command::try_parse() {
+        Ok(command) => command.run(&context),
+        Err(usage) if usage.use_stderr() => {
+            // With no standard error, there is nowhere left to complain.
+            let _ = usage.print();
+            Ok(Status::BadInput)
+        }
+        Err(help) => help.print().map(|()| Status::Done).map_err(Into::into),
+    };
+    let status = ending.unwrap_or_else(|failure| context.complain(failure));
+    context.progress.hidden(|| ());
+    if interrupt::has_come() { Status::Interrupted } else { status }.into()
+}

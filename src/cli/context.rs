@@ -1,0 +1,56 @@
+//! What all the commands share.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use super::progress::ProgressLine;
+use super::status::{Failure, Status};
+use super::{complaint, interrupt};
+use crate::catalog::Registry;
+use crate::diagnostic::LoadError;
+use crate::limits::{Cache, Cancel};
+
+/// The columns that text fills when it does not go to a terminal.
+const DEFAULT_WIDTH: usize = 100;
+
+pub(super) struct Context {
+    pub registry: Registry,
+    /// Set by Ctrl-C, and when standard output takes no more.
+    pub cancel: Cancel,
+    pub cache: Cache,
+    pub progress: ProgressLine,
+    /// The columns that text may fill.
+    pub width: usize,
+}
+
+impl Context {
+    pub fn new(registry: Registry) -> Self {
+        let cancel = Cancel::new();
+        interrupt::install(cancel.clone());
+        let chosen = std::env::var_os("PUZZLESPACE_CACHE_DIR").filter(|path| !path.is_empty());
+        let folder =
+            chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("puzzlespace")));
+        let size = terminal_size::terminal_size_of(std::io::stdout());
+        Self {
+            registry,
+            cancel,
+            cache: folder.map(Cache::in_folder).unwrap_or_default(),
+            progress: ProgressLine::new(),
+            width: size.map_or(DEFAULT_WIDTH, |(width, _)| width.0.into()),
+        }
+    }
+
+    /// Tells the user what went wrong, and gives the status that follows from it.
+    pub fn complain(&self, failure: Failure) -> Status {
+        let (subject, error) = match failure {
+            // The reader has all that it wants.
+            Failure::Output(error) if error.kind() == ErrorKind::BrokenPipe => return Status::Done,
+            Failure::Output(error) => {
+                (None, LoadError::new(format!("cannot write the output: {error}"), None))
+            }
+            Failure::Problem { subject, error } => (subject, error),
+        };
+        self.progress.hidden(|| complaint::print(subject.as_deref(), &error));
+        Status::BadInput
+    }
+}

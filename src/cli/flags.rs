@@ -1,0 +1,123 @@
+//! The flags that several commands share, and how their values are read.
+
+use std::ffi::OsStr;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, TypedValueParser};
+
+use super::context::Context;
+use crate::diagnostic::did_you_mean;
+use crate::limits::Limits;
+use crate::report::Format;
+use crate::search::{Algorithm, Options};
+
+/// No process runs in less, so a smaller limit lacks its unit.
+const LEAST_MEMORY: u64 = 1_000_000;
+
+#[derive(clap::Args)]
+pub(super) struct FormatFlag {
+    /// How to write the results
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitFlags {
+    /// Stop a run after this long, such as 10s, 500ms or 2m
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    max_time: Option<Duration>,
+
+    /// Stop before the process holds more than this, such as 2GB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    max_memory: Option<u64>,
+
+    /// Stop a run after this many expansions
+    #[arg(long, value_name = "N")]
+    max_expanded: Option<u64>,
+}
+
+impl LimitFlags {
+    pub fn limits(&self, context: &Context, threads: Option<NonZeroUsize>) -> Limits {
+        Limits {
+            time: self.max_time,
+            memory: self.max_memory,
+            expanded: self.max_expanded,
+            threads: threads.map(NonZeroUsize::get),
+            ..Limits::new().cancelled_by(&context.cancel).cache(&context.cache)
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SearchFlags {
+    /// Search even where a proof says that there is no solution
+    #[arg(long)]
+    no_proof: bool,
+
+    /// What weighted-astar multiplies the heuristic by
+    #[arg(long, value_name = "W", default_value = "2", value_parser = weight)]
+    weight: f64,
+}
+
+impl SearchFlags {
+    pub fn options(&self, algorithm: Algorithm, limits: &Limits) -> Options {
+        let (weight, use_proof) = (self.weight, !self.no_proof);
+        Options { algorithm, weight, use_proof, limits: limits.clone() }
+    }
+}
+
+/// Reads an algorithm's name, and offers the names to help and completions.
+#[derive(Clone)]
+pub(super) struct AlgorithmName;
+
+impl TypedValueParser for AlgorithmName {
+    type Value = Algorithm;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Algorithm, clap::Error> {
+        let parse = |typed: &str| {
+            typed.parse::<Algorithm>().map_err(|error| {
+                let hint = did_you_mean(typed, Algorithm::all().map(Algorithm::name));
+                format!("{error}; {}", hint.as_deref().unwrap_or("see `puzzlespace algorithms`"))
+            })
+        };
+        parse.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Algorithm::all().map(|algorithm| algorithm.name().into())))
+    }
+}
+
+/// A number, or `all`.
+pub(super) fn how_many(text: &str) -> Result<u64, &'static str> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(u64::MAX);
+    }
+    text.parse().map_err(|_| "expected a whole number, or `all`")
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.ok_or("expected a time, such as 10s, 500ms, 1.5s or 2m")
+}
+
+fn memory(text: &str) -> Result<u64, &'static str> {
+    let bytes = text.parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64());
+    let bytes = bytes.filter(|&bytes| bytes >= LEAST_MEMORY);
+    bytes.ok_or("expected a size of 1MB or more, such as 500MB or 2GB")
+}
+
+fn weight(text: &str) -> Result<f64, String> {
+    let weight = text.parse().map_err(|_| "expected a number, such as 1.5")?;
+    Options::new().weight(weight).weights().map(|_| weight).map_err(|error| error.to_string())
+}

@@ -1,0 +1,165 @@
+//! From the command line's words to puzzles: word → source → text → instances.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::context::Context;
+use super::status::Failure;
+use super::{interrupt, paths};
+use crate::catalog::{self, Document, Embedded, embedded};
+use crate::erased::AnyPuzzle;
+
+/// The ways to name puzzles.
+#[derive(clap::Args)]
+pub(super) struct Puzzles {
+    /// A file, a folder of .ron files, `-` for standard input, a built-in puzzle, or RON text
+    #[arg(value_name = "PUZZLE", required_unless_present = "jugs", value_hint = clap::ValueHint::AnyPath)]
+    words: Vec<OsString>,
+
+    /// The capacities of the classic jug puzzle, such as 3,5
+    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "target", value_parser = amount)]
+    jugs: Vec<u64>,
+
+    /// The amount to measure with --jugs
+    #[arg(long, value_name = "N", requires = "jugs", value_parser = amount)]
+    target: Option<u64>,
+}
+
+fn amount(text: &str) -> Result<u64, &'static str> {
+    text.trim().replace('_', "").parse().map_err(|_| "expected a whole number, such as 4")
+}
+
+impl Puzzles {
+    /// Every puzzle, in order. Files are read only as they are reached, and none after Ctrl-C.
+    pub fn instances(
+        &self,
+        context: &Context,
+    ) -> impl Iterator<Item = Result<Instance, Failure>> + Send {
+        let classic = self.target.map(|target| {
+            Ok(Source::Text(format!("Jugs(capacities: {:?}, goal: Any({target}))", self.jugs)))
+        });
+        let sources = self.words.iter().flat_map(|word| each_or_failure(Source::named(word)));
+        let files = sources.chain(classic).map(|source| source?.read());
+        let instances = files.flat_map(|file| each_or_failure(file.map(File::instances)));
+        instances.take_while(|_| !context.cancel.is_cancelled())
+    }
+
+    /// The one puzzle of a command that takes no more.
+    pub fn single(&self, context: &Context) -> Result<Instance, Failure> {
+        let mut instances = self.instances(context);
+        match (instances.next().transpose()?, instances.next()) {
+            (Some(instance), None) => Ok(instance),
+            _ => Err(Failure::new(
+                "this command takes exactly one puzzle",
+                Some("name a file that holds one, not a list or a folder".to_owned()),
+            )),
+        }
+    }
+}
+
+fn each_or_failure<I: IntoIterator>(
+    items: Result<I, Failure>,
+) -> impl Iterator<Item = Result<I::Item, Failure>> {
+    let (items, failure) = items.map_or_else(|e| (None, Some(e)), |items| (Some(items), None));
+    items.into_iter().flatten().map(Ok).chain(failure.map(Err))
+}
+
+/// The built-in puzzle of this name, in any case.
+pub(super) fn built_in(name: &str) -> Option<Embedded> {
+    embedded().find(|puzzle| puzzle.name.eq_ignore_ascii_case(name))
+}
+
+/// Where a text comes from.
+enum Source {
+    Path(PathBuf),
+    Stdin,
+    Embedded(Embedded),
+    Text(String),
+}
+
+impl Source {
+    fn named(word: &OsString) -> Result<Vec<Self>, Failure> {
+        let (path, text) = (Path::new(word), word.to_string_lossy());
+        let source = if text == "-" {
+            Self::Stdin
+        } else if path.is_dir() {
+            // A folder of pictures called `die-hard` should not hide the puzzle.
+            match (paths::puzzle_files(path), built_in(&text)) {
+                (Err(_), Some(puzzle)) => Self::Embedded(puzzle),
+                (files, _) => return Ok(files?.into_iter().map(Self::Path).collect()),
+            }
+        } else if path.exists() {
+            Self::Path(path.to_owned())
+        } else if let Some(puzzle) = built_in(&text) {
+            Self::Embedded(puzzle)
+        } else if text.contains(['(', '[', '{']) && !paths::is_ron(path) {
+            Self::Text(text.into_owned())
+        } else if path.try_exists().is_err() {
+            // Reading it says what stands in the way.
+            Self::Path(path.to_owned())
+        } else {
+            return Err(paths::not_found(path));
+        };
+        Ok(vec![source])
+    }
+
+    fn read(self) -> Result<File, Failure> {
+        let (origin, stem, text) = match self {
+            Self::Path(path) => {
+                let read = || catalog::read_file(&path);
+                let text = if path.is_file() { read() } else { interrupt::waiting(read) };
+                (path.display().to_string(), Some(paths::stem(&path)), text)
+            }
+            Self::Stdin => {
+                let text = interrupt::waiting(|| catalog::read_text(std::io::stdin()));
+                ("standard input".to_owned(), Some("stdin".to_owned()), text)
+            }
+            Self::Embedded(Embedded { name, text, .. }) => {
+                (name.to_owned(), Some(name.to_owned()), Ok(text.to_owned()))
+            }
+            Self::Text(text) => ("command line".to_owned(), None, Ok(text)),
+        };
+        match text.and_then(|text| Document::parse(&text)) {
+            Ok(document) => Ok(File { origin, stem, document }),
+            Err(error) => Err(Failure::loading(&origin, error)),
+        }
+    }
+}
+
+/// A text that has been read.
+struct File {
+    /// What errors call it.
+    origin: String,
+    /// What results call it. Text from the command line stands for itself.
+    stem: Option<String>,
+    document: Document,
+}
+
+impl File {
+    fn instances(self) -> impl Iterator<Item = Instance> {
+        let file = Arc::new(self);
+        (0..file.document.len()).map(move |index| {
+            let name = match &file.stem {
+                Some(stem) if file.document.is_list() => format!("{stem}#{}", index + 1),
+                Some(stem) => stem.clone(),
+                None => file.document.source(index).trim().to_owned(),
+            };
+            Instance { name, file: Arc::clone(&file), index }
+        })
+    }
+}
+
+/// One puzzle, yet to be loaded, so that the thread that solves it does that too.
+pub(super) struct Instance {
+    pub name: String,
+    file: Arc<File>,
+    index: usize,
+}
+
+impl Instance {
+    pub fn load(&self, context: &Context) -> Result<AnyPuzzle, Failure> {
+        let puzzle = self.file.document.load(self.index, &context.registry);
+        puzzle.map_err(|error| Failure::loading(&self.file.origin, error))
+    }
+}

@@ -1,0 +1,98 @@
+//! The commands that search nothing: `list`, `show`, `algorithms` and `completions`.
+
+use super::context::Context;
+use super::flags::FormatFlag;
+use super::output::Output;
+use super::status::{Ending, Failure};
+use super::{input, paths};
+use crate::catalog::embedded;
+use crate::report::Record;
+use crate::search::Algorithm;
+
+/// Name the built-in puzzles
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  puzzlespace list\n  puzzlespace list --format json")]
+pub(super) struct List {
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl List {
+    pub fn run(&self, context: &Context) -> Ending {
+        let records = embedded().map(|puzzle| {
+            let record = Record::default().with("name", puzzle.name).with("kind", puzzle.folder);
+            record.with("description", puzzle.description())
+        });
+        let records: Vec<_> = records.collect();
+        Output::once(context, |out| Record::write_all(&records, out, self.output.format))
+    }
+}
+
+/// Print a built-in puzzle's file, to read or to start one of your own from
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  puzzlespace show die-hard\n  puzzlespace show tartaglia > mine.ron"
+)]
+pub(super) struct Show {
+    /// A name from `puzzlespace list`
+    name: String,
+}
+
+impl Show {
+    pub fn run(&self, context: &Context) -> Ending {
+        let puzzle = input::built_in(&self.name).ok_or_else(|| {
+            let hint = paths::suggest_embedded(&paths::stem(self.name.as_ref()));
+            let hint = hint.unwrap_or_else(|| paths::SEE_LIST.to_owned());
+            Failure::new(format!("there is no built-in puzzle `{}`", self.name), Some(hint))
+        })?;
+        Output::once(context, |out| out.write_all(puzzle.text.as_bytes()))
+    }
+}
+
+/// Name the algorithms, and what each guarantees
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  puzzlespace algorithms\n  puzzlespace algorithms --format csv"
+)]
+pub(super) struct Algorithms {
+    #[command(flatten)]
+    output: FormatFlag,
+}
+
+impl Algorithms {
+    pub fn run(&self, context: &Context) -> Ending {
+        let records = Algorithm::all().map(|algorithm| {
+            Record::default()
+                .with("name", algorithm.name())
+                .with("guarantee", algorithm.guarantee().name())
+                .with("description", algorithm.summary())
+        });
+        let records: Vec<_> = records.collect();
+        Output::once(context, |out| Record::write_all(&records, out, self.output.format))
+    }
+}
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(puzzlespace completions bash)
+  puzzlespace completions fish > ~/.config/fish/completions/puzzlespace.fish";
+
+/// Print a script that completes this command in a shell
+#[derive(clap::Args)]
+#[command(after_help = COMPLETIONS_EXAMPLES)]
+pub(super) struct Completions {
+    /// The shell to write it for
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(&self, context: &Context, mut command: clap::Command) -> Ending {
+        // A program with kinds of its own has a name of its own too.
+        let program = std::env::args_os().next().map(|path| paths::stem(path.as_ref()));
+        let program = program.unwrap_or_else(|| command.get_name().to_owned());
+        // Into memory first, since `generate` panics if it cannot write.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, program, &mut script);
+        Output::once(context, |out| out.write_all(&script))
+    }
+}

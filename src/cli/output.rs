@@ -1,0 +1,88 @@
+//! Standard output, as a series of reports.
+
+use std::io::{self, BufWriter, Write};
+
+use super::context::Context;
+use super::status::{Ending, Failure, Status};
+use crate::report::Format;
+
+pub(super) struct Output<'a> {
+    context: &'a Context,
+    stream: BufWriter<Stdout<'a>>,
+    /// What stands between two reports.
+    separator: &'static str,
+    /// What is due before the next byte: the header, or the separator.
+    lead: Option<String>,
+    /// The worst ending so far.
+    status: Status,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(context: &'a Context, format: Format) -> Self {
+        Self {
+            context,
+            stream: BufWriter::with_capacity(1 << 16, Stdout(context)),
+            separator: if matches!(format, Format::Text | Format::Markdown) { "\n" } else { "" },
+            lead: Some(String::new()),
+            status: Status::Done,
+        }
+    }
+
+    /// Writes a command's only report.
+    pub fn once(context: &Context, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Ending {
+        let mut output = Output::new(context, Format::Text);
+        write(&mut output)?;
+        output.flush()?;
+        Ok(Status::Done)
+    }
+
+    /// Writes `header` before the first report, if there turns out to be one.
+    pub fn headed(self, header: String) -> Self {
+        Self { lead: Some(header), ..self }
+    }
+
+    /// Sends out the report on one puzzle, and notes how it ended. Only a failure of the output
+    /// itself is passed on: any other is printed, and hides nothing that follows.
+    pub fn end_report(&mut self, ending: Ending) -> Result<(), Failure> {
+        self.lead.get_or_insert_with(|| self.separator.to_owned());
+        let status = match ending {
+            Err(Failure::Output(error)) => return Err(error.into()),
+            ending => {
+                self.flush()?;
+                ending.unwrap_or_else(|problem| self.context.complain(problem))
+            }
+        };
+        self.status = self.status.max(status);
+        Ok(())
+    }
+
+    pub fn status(&self) -> Status {
+        self.status
+    }
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(lead) = self.lead.take() {
+            self.stream.write_all(lead.as_bytes())?;
+        }
+        self.stream.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}
+
+/// Standard output, kept clear of the progress line.
+struct Stdout<'a>(&'a Context);
+
+impl Write for Stdout<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.progress.hidden(|| io::stdout().write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}

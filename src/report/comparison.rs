@@ -1,0 +1,120 @@
+//! Several algorithms' runs on one puzzle, side by side.
+
+use std::io::{self, Write};
+
+use super::conclusion::conclusion;
+use super::record::status_and_reason;
+use super::words::{duration, grouped, heading, markdown, printable};
+use super::{Format, Record, table};
+use crate::erased::AnyPuzzle;
+use crate::limits::Stop;
+use crate::puzzle::Cost;
+use crate::search::{Algorithm, Footprint, Outcome, Verdict};
+
+const COLUMNS: [&str; 11] = [
+    "algorithm",
+    "status",
+    "guarantee",
+    "moves",
+    "cost",
+    "excess",
+    "expanded",
+    "generated",
+    "distinct",
+    "frontier",
+    "time",
+];
+const FIRST_NUMBER: usize = 3;
+
+/// One algorithm's run.
+pub(crate) struct Row {
+    /// The algorithm that was asked for, which may be `auto`.
+    pub asked: Algorithm,
+    pub outcome: Outcome<(), ()>,
+    pub footprint: Option<Footprint>,
+}
+
+impl Row {
+    pub fn cost(&self) -> Option<Cost> {
+        self.outcome.solution().map(|solution| solution.cost)
+    }
+}
+
+pub(crate) struct Comparison<'a> {
+    pub name: &'a str,
+    pub puzzle: &'a AnyPuzzle,
+    pub rows: Vec<Row>,
+    /// The cost of the cheapest solution, where that is known.
+    pub least_cost: Option<Cost>,
+}
+
+impl Comparison<'_> {
+    /// What goes before the first comparison.
+    pub fn header(format: Format) -> String {
+        match format {
+            Format::Csv => format!("{},distinct,peak_frontier,excess\n", Record::RUN_FIELDS),
+            _ => String::new(),
+        }
+    }
+
+    fn record(&self, row: &Row) -> Record {
+        Record::of_run(self.name, &row.outcome)
+            .with("distinct", row.footprint.map(|footprint| footprint.distinct))
+            .with("peak_frontier", row.footprint.map(|footprint| footprint.peak_frontier))
+            .with("excess", self.excess(row))
+    }
+
+    pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        let mut rows = self.rows.iter().map(|row| self.cells(row));
+        match format {
+            Format::Json | Format::Csv => {
+                self.rows.iter().try_for_each(|row| self.record(row).write(out, format))
+            }
+            Format::Text => {
+                writeln!(out, "{}\n", heading(self.name, self.puzzle))?;
+                let rows = std::iter::once(COLUMNS.map(str::to_owned).to_vec()).chain(rows);
+                table::write_aligned(out, rows, |column| column >= FIRST_NUMBER)?;
+                writeln!(out, "\n{}", printable(&conclusion(self)))
+            }
+            Format::Markdown => {
+                writeln!(out, "## {}\n", markdown(&heading(self.name, self.puzzle)))?;
+                out.write_all(table::markdown_header(&COLUMNS).as_bytes())?;
+                rows.try_for_each(|cells| table::write_markdown_row(out, &cells))?;
+                writeln!(out, "\n{}", markdown(&conclusion(self)))
+            }
+        }
+    }
+
+    fn excess(&self, row: &Row) -> Option<Cost> {
+        row.cost()?.checked_sub(self.least_cost?)
+    }
+
+    fn cells(&self, row: &Row) -> Vec<String> {
+        let Row { asked, outcome, footprint } = row;
+        let algorithm = match asked {
+            Algorithm::Auto => format!("auto ({})", outcome.algorithm),
+            _ => asked.to_string(),
+        };
+        let status = match outcome.verdict {
+            Verdict::Stopped(Stop::Time) => "stopped (time)",
+            Verdict::Stopped(Stop::Memory) => "stopped (memory)",
+            Verdict::Stopped(Stop::Expanded) => "stopped (expansions)",
+            _ => status_and_reason(outcome).0,
+        };
+        let numbers = [
+            outcome.solution().map(|solution| solution.length),
+            row.cost(),
+            self.excess(row),
+            Some(outcome.stats.expanded),
+            Some(outcome.stats.generated),
+            footprint.map(|footprint| footprint.distinct),
+            footprint.map(|footprint| footprint.peak_frontier),
+        ];
+        let guarantee = outcome.solution().map_or("-", |_| outcome.guarantee.name());
+        [algorithm, status.to_owned(), guarantee.to_owned()]
+            .into_iter()
+            .chain(numbers.map(|number| number.map_or_else(|| "-".to_owned(), grouped)))
+            .chain([duration(outcome.stats.elapsed)])
+            .collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! The one sentence that sums up a comparison.
+
+use super::words::{counted, grouped, listed};
+use super::{Comparison, Row};
+use crate::puzzle::Cost;
+use crate::search::{Guarantee, Verdict};
+
+pub(super) fn conclusion(comparison: &Comparison<'_>) -> String {
+    let rows = &comparison.rows;
+    let unsolvable = rows.iter().find_map(|row| match &row.outcome.verdict {
+        Verdict::Unsolvable(reason) => Some(format!("There is no solution: {reason}")),
+        _ => None,
+    });
+    let stopped = names(rows, |row| matches!(row.outcome.verdict, Verdict::Stopped(_)));
+    let stopped = (!stopped.is_empty()).then(|| {
+        let verb = if stopped.len() == 1 { "was" } else { "were" };
+        format!("{} {verb} stopped before finding an answer", listed(&stopped))
+    });
+    let clauses = [solutions(comparison).or(unsolvable), misled(comparison), stopped];
+    clauses.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
+}
+
+/// Sets the worst solution against the best.
+fn solutions(comparison: &Comparison<'_>) -> Option<String> {
+    let rows = &comparison.rows;
+    let best = rows.iter().filter_map(Row::cost).min()?;
+    let worst = rows.iter().filter_map(Row::cost).max()?;
+    let costing = |cost: Cost| names(rows, |row| row.cost() == Some(cost));
+    let counts_moves = comparison.puzzle.facts().unit_costs;
+    let least = if counts_moves { "the fewest possible" } else { "the least possible" };
+    let each = if costing(worst).len() > 1 { " each" } else { "" };
+    let found = if counts_moves {
+        format!("took {}", counted(worst, "move"))
+    } else {
+        format!("found a solution that costs {}", grouped(worst))
+    };
+    let more_than = |cost: Cost, whom: &str| format!("{} more than {whom}", grouped(worst - cost));
+    let judgement = match comparison.least_cost {
+        Some(cost) if cost < best && best < worst => {
+            format!("{} and {}", more_than(best, &costing(best)[0]), more_than(cost, least))
+        }
+        _ if best < worst => more_than(best, &costing(best)[0]),
+        Some(cost) if cost < best => more_than(cost, least),
+        Some(_) => least.to_owned(),
+        None => format!("which may not be {least}"),
+    };
+    Some(format!("{}{each} {found}, {judgement}", listed(&costing(worst))))
+}
+
+/// Names the algorithms that would have found the least cost, but for the heuristic.
+fn misled(comparison: &Comparison<'_>) -> Option<String> {
+    let least = comparison.least_cost.or(comparison.rows.iter().filter_map(Row::cost).min())?;
+    let misled = names(&comparison.rows, |row| {
+        row.asked.guarantee() == Guarantee::LeastCost
+            && row.outcome.guarantee == Guarantee::None
+            && row.cost().is_some_and(|cost| cost > least)
+    });
+    (!misled.is_empty())
+        .then(|| format!("the heuristic overestimates, which misled {}", listed(&misled)))
+}
+
+fn names(rows: &[Row], picks: impl Fn(&Row) -> bool) -> Vec<String> {
+    rows.iter().filter(|row| picks(row)).map(|row| row.asked.to_string()).collect()
+}

@@ -1,0 +1,104 @@
+//! One result as named fields, which JSON, CSV and tables all render.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use super::{Format, table, words};
+use crate::search::{Outcome, Verdict};
+
+/// Named values, in the order in which they are written.
+#[derive(Default)]
+pub(crate) struct Record(Vec<(&'static str, Value)>);
+
+impl Record {
+    /// The names of the fields that [`of_run`](Self::of_run) gives.
+    pub(super) const RUN_FIELDS: &str =
+        "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds";
+
+    pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
+        self.0.push((name, value.into()));
+        self
+    }
+
+    /// The fields that every run has.
+    pub(super) fn of_run(puzzle: &str, outcome: &Outcome<(), ()>) -> Self {
+        let (status, reason) = status_and_reason(outcome);
+        Self::default()
+            .with("puzzle", puzzle)
+            .with("algorithm", outcome.algorithm.name())
+            .with("status", status)
+            .with("reason", reason)
+            .with("length", outcome.solution().map(|solution| solution.length))
+            .with("cost", outcome.solution().map(|solution| solution.cost))
+            .with("guarantee", outcome.guarantee.name())
+            .with("expanded", outcome.stats.expanded)
+            .with("generated", outcome.stats.generated)
+            .with("seconds", outcome.stats.elapsed.as_secs_f64())
+    }
+
+    /// What goes before the first of the records that have this one's fields.
+    fn header(&self, format: Format) -> String {
+        let names: Vec<_> = self.0.iter().map(|&(name, _)| name).collect();
+        match format {
+            Format::Csv => names.join(",") + "\n",
+            Format::Markdown => table::markdown_header(&names),
+            Format::Text | Format::Json => String::new(),
+        }
+    }
+
+    /// Writes the record as one line.
+    pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        match format {
+            Format::Json => self.write_open_json(out).and_then(|()| out.write_all(b"}\n")),
+            Format::Csv => {
+                // A `csv::Writer` flushes what it writes to, and hides the kind of an error.
+                let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(vec![]);
+                line.write_record(self.cells(words::spreadsheet))?;
+                out.write_all(&line.into_inner().map_err(|error| error.into_error())?)
+            }
+            Format::Markdown => table::write_markdown_row(out, &self.cells(str::to_owned)),
+            Format::Text => Self::write_all(std::slice::from_ref(self), out, format),
+        }
+    }
+
+    /// Writes records that have the same fields, under their header.
+    pub fn write_all(records: &[Self], out: &mut dyn Write, format: Format) -> io::Result<()> {
+        let Some(first) = records.first() else { return Ok(()) };
+        if format == Format::Text {
+            let names = first.0.iter().map(|&(name, _)| name.to_owned()).collect();
+            let rows = records.iter().map(|record| record.cells(str::to_owned));
+            return table::write_aligned(out, std::iter::once(names).chain(rows), |_| false);
+        }
+        out.write_all(first.header(format).as_bytes())?;
+        records.iter().try_for_each(|record| record.write(out, format))
+    }
+
+    /// Writes a JSON object without its closing brace, so that more can be streamed into it.
+    pub(super) fn write_open_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (index, (name, value)) in self.0.iter().enumerate() {
+            write!(out, "{}\"{name}\":", if index == 0 { "{" } else { "," })?;
+            serde_json::to_writer(&mut *out, value)?;
+        }
+        Ok(())
+    }
+
+    fn cells(&self, escape: fn(&str) -> String) -> Vec<String> {
+        let cell = |value: &Value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => escape(text),
+            // Without an exponent, which not every reader of tables knows.
+            Value::Number(n) if n.is_f64() => format!("{:.9}", n.as_f64().unwrap_or_default()),
+            other => other.to_string(),
+        };
+        self.0.iter().map(|(_, value)| cell(value)).collect()
+    }
+}
+
+pub(super) fn status_and_reason(outcome: &Outcome<(), ()>) -> (&'static str, Option<String>) {
+    match &outcome.verdict {
+        Verdict::Solved(_) => ("solved", None),
+        Verdict::Unsolvable(reason) => ("unsolvable", Some(reason.clone())),
+        Verdict::Stopped(stop) => ("stopped", Some(stop.to_string())),
+    }
+}

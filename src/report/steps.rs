@@ -1,0 +1,158 @@
+//! A solution's steps as text: a line for each, with drawings where they help.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::words::{padded, printable};
+use crate::erased::{ShownState, ShownStep};
+use crate::puzzle::{Bar, Drawing};
+
+/// Steps are aligned this many at a time, since there may be no end to them.
+const PAGE: usize = 1024;
+/// Nobody follows more drawings than this.
+const MOST_DRAWINGS: u64 = 200;
+const TALLEST_DRAWING: usize = 40;
+/// The bar of a larger vessel shows too little of what a move changes.
+const LARGEST_BAR: u64 = 100;
+/// The levels of more vessels than this are set in columns, under their names.
+const MOST_UNNAMED_LEVELS: usize = 4;
+const GAP: &str = "    ";
+
+struct Line {
+    /// The step's number, its move, its state and its cost.
+    cells: [String; 4],
+    drawing: Vec<String>,
+}
+
+pub(super) struct StepWriter {
+    width: usize,
+    shows_costs: bool,
+    /// The widths of the cells, which only grow.
+    columns: [usize; 4],
+    /// The vessels whose levels are set in columns.
+    vessels: Vec<Bar>,
+}
+
+impl StepWriter {
+    pub fn new(width: usize, shows_costs: bool) -> Self {
+        Self { width, shows_costs, columns: [0; 4], vessels: Vec::new() }
+    }
+
+    /// Whether this many steps are worth drawing.
+    pub fn draws(steps: u64) -> bool {
+        steps <= MOST_DRAWINGS
+    }
+
+    pub fn write(
+        mut self,
+        out: &mut dyn Write,
+        start: ShownState,
+        steps: &mut dyn Iterator<Item = ShownStep>,
+    ) -> io::Result<()> {
+        let mut page = Vec::new();
+        if let Some(Drawing::Bars { bars }) = &start.drawing {
+            let levels: Vec<_> = bars.iter().map(|bar| bar.level.to_string()).collect();
+            if bars.len() > MOST_UNNAMED_LEVELS && start.label == format!("({})", levels.join(", "))
+            {
+                self.vessels.clone_from(bars);
+                let names = self.in_columns(bars.iter().map(|bar| bar.label.as_str()), "  ");
+                let cells = [String::new(), String::new(), format!(" {names}"), String::new()];
+                page.push(Line { cells, drawing: Vec::new() });
+            }
+        }
+        let first_step = page.len();
+        page.push(self.line(0, "start", start, String::new()));
+        for (step, number) in steps.zip(1..) {
+            if page.len() == PAGE {
+                self.write_page(out, &page, false)?;
+                page.clear();
+            }
+            let cost = if self.shows_costs { format!("+{}", step.cost) } else { String::new() };
+            page.push(self.line(number, &step.action, step.state, cost));
+        }
+        let steps = &page[first_step..];
+        let is_drawn = steps.iter().all(|line| !line.drawing.is_empty());
+        let is_flat = steps.iter().all(|line| line.drawing.len() == 1);
+        self.write_page(out, &page, is_flat)?;
+        if is_drawn && !is_flat { self.write_boards(out, steps) } else { Ok(()) }
+    }
+
+    fn line(&self, number: u64, action: &str, state: ShownState, cost: String) -> Line {
+        let levels = state.label.strip_prefix('(').and_then(|label| label.strip_suffix(')'));
+        let label = match levels.map(|levels| levels.split(", ")) {
+            Some(levels) if levels.clone().count() == self.vessels.len() => {
+                format!("({})", self.in_columns(levels, ", "))
+            }
+            _ => printable(&state.label).into_owned(),
+        };
+        let text = match state.drawing {
+            Some(Drawing::Bars { bars }) if bars.iter().any(|bar| bar.capacity > LARGEST_BAR) => {
+                String::new()
+            }
+            drawing => drawing.map(|drawing| drawing.to_string()).unwrap_or_default(),
+        };
+        Line {
+            cells: [number.to_string(), printable(action).into_owned(), label, cost],
+            drawing: text.lines().map(|line| printable(line).into_owned()).collect(),
+        }
+    }
+
+    fn in_columns<'a>(&self, cells: impl Iterator<Item = &'a str>, between: &str) -> String {
+        let cells = cells.zip(&self.vessels).map(|(cell, vessel)| {
+            let width = vessel.capacity.to_string().len().max(vessel.label.width());
+            padded("", width.saturating_sub(cell.width())) + &printable(cell)
+        });
+        cells.collect::<Vec<_>>().join(between)
+    }
+
+    /// Writes a line for each step. One-line drawings stand beside them, if all of them fit.
+    fn write_page(&mut self, out: &mut dyn Write, page: &[Line], is_flat: bool) -> io::Result<()> {
+        for line in page {
+            for (column, cell) in self.columns.iter_mut().zip(&line.cells) {
+                *column = cell.width().max(*column);
+            }
+        }
+        let used: usize = self.columns.iter().filter(|&&width| width > 0).map(|w| w + 2).sum();
+        let draws = is_flat && used + widest_drawing(page) <= self.width;
+        for line in page {
+            let mut text = format!("{:>1$}  ", line.cells[0], self.columns[0]);
+            for (cell, &width) in line.cells.iter().zip(&self.columns).skip(1) {
+                text += &padded(cell, if width > 0 { width + 2 } else { 0 });
+            }
+            text.extend(line.drawing.first().filter(|_| draws).map(String::as_str));
+            writeln!(out, "{}", text.trim_end())?;
+        }
+        Ok(())
+    }
+
+    /// Writes drawings of several lines, as many abreast as fit, each under its step's move.
+    fn write_boards(&self, out: &mut dyn Write, steps: &[Line]) -> io::Result<()> {
+        let caption = |line: &Line| format!("{}. {}", line.cells[0], line.cells[1]);
+        let height = |lines: &[Line]| lines.iter().map(|l| l.drawing.len()).max().unwrap_or(0);
+        if widest_drawing(steps) > self.width || height(steps) > TALLEST_DRAWING {
+            return Ok(());
+        }
+        let panel = steps.iter().map(|l| caption(l).width()).fold(widest_drawing(steps), Ord::max);
+        for row in steps.chunks(((self.width + GAP.len()) / (panel + GAP.len())).max(1)) {
+            writeln!(out)?;
+            let mut write_abreast = |part: &dyn Fn(&Line) -> String| {
+                let parts: Vec<_> = row.iter().map(|line| padded(&part(line), panel)).collect();
+                writeln!(out, "{}", parts.join(GAP).trim_end())
+            };
+            write_abreast(&caption)?;
+            for level in 0..height(row) {
+                write_abreast(&|line| {
+                    // A stack that shrinks stays on the ground.
+                    let index = (level + line.drawing.len()).checked_sub(height(row));
+                    index.map(|index| line.drawing[index].clone()).unwrap_or_default()
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn widest_drawing(lines: &[Line]) -> usize {
+    lines.iter().flat_map(|line| &line.drawing).map(|text| text.width()).max().unwrap_or(0)
+}

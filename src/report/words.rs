@@ -1,0 +1,93 @@
+//! Numbers as people read them, and users' text made safe for each output.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::erased::AnyPuzzle;
+
+/// The line that opens a puzzle's report: its name, and what it asks.
+pub(crate) fn heading(name: &str, puzzle: &AnyPuzzle) -> String {
+    const LONGEST: usize = 200;
+    let name = clipped(name, LONGEST);
+    match puzzle.title() {
+        Some(title) => format!("{name} — {}", clipped(&title, LONGEST)),
+        None => name,
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 move`, `2 moves`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub(crate) fn listed(names: &[String]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_micros() {
+        micros @ ..1000 => format!("{micros} µs"),
+        ..999_950 => format!("{:.1} ms", time.as_secs_f64() * 1000.0),
+        _ => format!("{:.2} s", time.as_secs_f64()),
+    }
+}
+
+/// `text` on one line, with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_unsafe = |c: char| c.is_control() || reorders(c);
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let shown = |c| match c {
+        '\t' | '\n' | '\r' => ' ',
+        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// At most `most` characters of `text`, printable, and `…` if there are more.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])),
+        None => printable(text).into_owned(),
+    }
+}
+
+/// `text`, and spaces up to `width` columns.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+}
+
+/// `text` as Markdown shows it literally, in a paragraph or a cell.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in printable(text).chars() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// `text` as a spreadsheet shows it, and does not take it for a formula.
+pub(crate) fn spreadsheet(text: &str) -> String {
+    let text = printable(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
