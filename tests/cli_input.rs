@@ -1,0 +1,108 @@
+//! The ways to name a puzzle, the errors in reading one, and the commands that only list.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{DIE_HARD, Ran, Sandbox, run};
+use serde_json::json;
+
+#[test]
+fn every_way_to_name_a_puzzle_gives_the_same_answer() {
+    let sandbox = Sandbox::new();
+    let utf16 = format!("\u{feff}{DIE_HARD}\r\n");
+    sandbox
+        .write("carafé.RON", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    sandbox.write("list.ron", format!("[{DIE_HARD}, {DIE_HARD}]"));
+    let puzzles = format!("carafé.RON list.ron - die-hard '{DIE_HARD}' --jugs 3,5 --target 4");
+    let ran = sandbox.run_with_input(&format!("solve {puzzles} --format json"), DIE_HARD).exits(0);
+    let names = ["carafé", "list#1", "list#2", "stdin", "die-hard", DIE_HARD, DIE_HARD];
+    assert_eq!(ran.column("puzzle"), json!(names));
+    assert_eq!(ran.column("length"), json!(vec![6; 7]));
+}
+
+#[test]
+fn a_folder_is_read_in_natural_order() {
+    let sandbox = Sandbox::new();
+    for name in ["p10.ron", "P2.RON", "p1.ron", "notes.txt", "._p1.ron", "inner/p0.ron"] {
+        sandbox.write(&format!("set/{name}"), DIE_HARD);
+    }
+    let ran = sandbox.run("solve set --format json").exits(0);
+    assert_eq!(ran.column("puzzle"), json!(["p1", "P2", "p10"]));
+    sandbox.run("solve .").exits(2).complains("there is no .ron file");
+}
+
+#[test]
+fn a_bad_file_or_item_hides_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ron", "").write("b.ron", format!("[Jugs(capacity: [3]), {DIE_HARD}]"));
+    for command in ["solve", "compare -a bfs"] {
+        let ran = sandbox.run(&format!("{command} a.ron absent.ron b.ron --format json")).exits(2);
+        let ran = ran.complains("no puzzle here").complains("absent.ron").complains("b.ron:1:");
+        assert_eq!(ran.column("puzzle"), json!(["b#2"]));
+    }
+}
+
+#[test]
+fn a_misspelt_name_gets_a_suggestion() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.ron", DIE_HARD);
+    for typed in ["mien.ron", "mine"] {
+        sandbox.run(&format!("solve {typed}")).exits(2).complains("did you mean `mine.ron`?");
+    }
+    for line in ["solve diehard", "solve die-hard.ron", "show die-hrad"] {
+        sandbox.run(line).exits(2).complains("did you mean `die-hard`?");
+    }
+}
+
+#[test]
+fn an_error_shows_its_line_the_spot_and_a_hint() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ron", "Jugs(\n  capacities: [3, 1.5],\n  goal: Any(4),\n)");
+    let ran = sandbox.run("solve a.ron").exits(2).complains("a.ron:2:19").complains("smaller unit");
+    let mut lines = ran.stderr.lines().skip_while(|line| !line.contains("capacities: [3, 1.5],"));
+    let mut column_of = |c| lines.next().unwrap().chars().position(|found| found == c).unwrap();
+    assert_eq!(column_of('.'), column_of('┬'));
+}
+
+#[test]
+fn an_error_in_a_vast_line_is_short_and_has_no_control_characters() {
+    let sandbox = Sandbox::new();
+    let comment = format!("/* {}\x1b[2J\x07\u{9b} */", "x".repeat(1_000_000));
+    sandbox.write("a.ron", format!("Jugs(capacities: [{comment} -3 {comment}], goal: Any(4))"));
+    let ran = sandbox.run("solve a.ron").exits(2).complains("must not be negative");
+    assert!(ran.stderr.len() < 1000, "{}", ran.stderr.len());
+    assert!(!ran.stderr.contains(|c: char| c.is_control() && c != '\n'), "{ran:?}");
+}
+
+#[test]
+fn no_color_takes_the_colours_out() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("solve absent");
+    assert!(
+        Ran::from(command.env("CLICOLOR_FORCE", "1").output().unwrap()).stderr.contains('\x1b')
+    );
+    assert!(!Ran::from(command.env("NO_COLOR", "1").output().unwrap()).stderr.contains('\x1b'));
+}
+
+#[test]
+fn listings_name_what_there_is() {
+    run("list").exits(0).prints("die-hard").prints("Die Hard with a Vengeance");
+    assert!(run("list --format json").json().iter().any(|row| row["name"] == "tartaglia"));
+    assert_eq!(run("show die-hard").exits(0).stdout, include_str!("../puzzles/jugs/die-hard.ron"));
+    run("algorithms --format csv").exits(0).prints("\nbfs,fewest-moves,");
+    run("algorithms --format markdown").exits(0).prints("| dfs | none |");
+    run("completions bash").exits(0).prints("fast-idastar");
+}
+
+#[test]
+fn every_help_has_examples() {
+    let help = run("--help").exits(0).stdout;
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = commands.take_while(|line| !line.is_empty()).filter(|l| !l.starts_with("   "));
+    let names: Vec<_> = names.filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(names.contains(&"solve"));
+    for name in names.into_iter().filter(|&name| name != "help") {
+        run(&format!("{name} --help")).exits(0).prints("Examples:");
+    }
+    run("").exits(2).complains("Usage:");
+}

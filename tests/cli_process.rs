@@ -1,0 +1,59 @@
+//! Ctrl-C, closed pipes and full disks.
+#![cfg(all(feature = "cli", unix))]
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::Command;
+
+use common::{ENDLESS, Ran, Sandbox};
+
+/// Sends Ctrl-C once the command has begun to write.
+fn interrupted(line: &str) -> Ran {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command(line).spawn().unwrap();
+    let mut stdout = BufReader::new(child.stdout.take().unwrap());
+    stdout.fill_buf().unwrap();
+    let kill = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let mut text = String::new();
+    stdout.read_to_string(&mut text).unwrap();
+    Ran { stdout: text, ..child.wait_with_output().unwrap().into() }
+}
+
+#[test]
+fn ctrl_c_ends_endless_steps_as_valid_json() {
+    let objects = interrupted("solve ocean --show all --format json").exits(130).json();
+    assert!(!objects[0]["steps"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn ctrl_c_ends_a_search_and_keeps_the_results_so_far() {
+    for command in ["solve --threads 2", "compare"] {
+        let ran = interrupted(&format!("{command} die-hard '{ENDLESS}' -a bfs --format json"));
+        let rows = ran.exits(130).json();
+        assert_eq!(rows[0]["length"], 6);
+        assert!(rows[1..].iter().all(|row| row["reason"] == "the run was interrupted"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let sandbox = Sandbox::new();
+    for rest in ["", "--format json", "--format markdown", "ocean ocean --threads 2"] {
+        let mut child = sandbox.command(&format!("solve --show all ocean {rest}")).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+        assert_eq!(Ran::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let sandbox = Sandbox::new();
+    for line in ["solve die-hard ocean", "compare die-hard", "list", "completions zsh", "--help"] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let ran = Ran::from(sandbox.command(line).stdout(full).output().unwrap());
+        ran.exits(2).complains("cannot write the output");
+    }
+}

@@ -1,0 +1,125 @@
+//! `solve`: its formats, its claims and its exit status.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{DIE_HARD, ENDLESS, Sandbox, run};
+use serde_json::json;
+
+#[test]
+fn text_shows_each_move_with_its_state_and_bars() {
+    run("solve die-hard")
+        .exits(0)
+        .prints("Solved in 6 moves. No solution has fewer moves.")
+        .prints("(chosen by auto)")
+        .prints("1  fill B       (0, 5)  A ░░░  B █████\n")
+        .prints("6  pour B -> A  (3, 4)  A ███  B ████░\n");
+}
+
+#[test]
+fn a_dozen_jugs_stand_in_named_columns() {
+    let ran = run("solve dozen --show 1").exits(0);
+    ran.prints(" A   B   C   D").prints("(0,  0,  0,  0,");
+}
+
+#[test]
+fn only_a_guarantee_is_claimed() {
+    run("solve die-hard -a dfs").prints("Solved in 8 moves. A better solution may exist.");
+    run("solve least-water -a bfs").prints("but a cheaper one may exist");
+    run("solve least-water").prints("No solution costs less.");
+    run("solve 'Jugs(capacities: [3, 5], goal: Any(4), heuristic: Nearest)' -a astar")
+        .prints("A better solution may exist, since the heuristic may overestimate.");
+}
+
+#[test]
+fn json_has_the_whole_length_and_the_first_steps() {
+    let mut object = run("solve die-hard -a bfs --show 1 --format json").exits(0).json().remove(0);
+    for counter in ["expanded", "generated", "seconds"] {
+        assert!(object.as_object_mut().unwrap().remove(counter).unwrap().as_f64().unwrap() > 0.0);
+    }
+    let expected = json!({
+        "puzzle": "die-hard", "algorithm": "bfs", "status": "solved", "reason": null,
+        "length": 6, "cost": 6, "guarantee": "fewest-moves", "start": "(0, 0)",
+        "steps": [{"move": "fill B", "state": "(0, 5)", "cost": 1}],
+    });
+    assert_eq!(object, expected);
+}
+
+#[test]
+fn a_vast_solution_has_an_exact_length() {
+    let object = run("solve ocean --format json").exits(0).json().remove(0);
+    assert_eq!(object["length"], 1_999_999_999_999_999_986_u64);
+    assert_eq!(object["steps"].as_array().unwrap().len(), 1000);
+    run("solve ocean --show 2500").prints("\n2500  ").prints("2,500 of the 1,999,999,999,");
+}
+
+#[test]
+fn csv_and_markdown_keep_a_name_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("=a,*b*.ron", DIE_HARD);
+    sandbox.run("solve . -a bfs --format csv").exits(0).prints(
+        "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds\n\
+         \"'=a,*b*\",bfs,solved,,6,6,fewest-moves,",
+    );
+    let markdown = sandbox.run("solve . --format markdown").exits(0);
+    markdown.prints(r"## =a,\*b\*").prints("| 1 | fill B | (0, 5) | 1 |");
+}
+
+#[test]
+fn an_impossible_puzzle_says_why_with_or_without_a_search() {
+    run("solve impossible").exits(1).prints("gcd(2, 6) = 2").prints("without a search");
+    let searched = run("solve impossible --no-proof -a bfs --format json").exits(1);
+    assert_eq!(searched.column("status"), json!(["unsolvable"]));
+    // The levels are even, and one jug is always empty or full: the rim of a 2 by 4 grid.
+    assert_eq!(searched.column("expanded"), json!([8]));
+}
+
+#[test]
+fn each_limit_stops_a_run_with_its_statistics() {
+    let solve = |limit: &str| run(&format!("solve '{ENDLESS}' -a bfs {limit}")).exits(3);
+    solve("--max-expanded 1000").prints("expanded 1,000 states");
+    solve("--max-memory 1MB").prints("the memory limit");
+    for time in ["20ms", "0.02", "0.02s"] {
+        solve(&format!("--max-time {time}")).prints("the time limit");
+    }
+}
+
+#[test]
+fn the_worst_status_counts() {
+    run("solve die-hard impossible").exits(1);
+    run(&format!("solve impossible '{ENDLESS}' -a bfs --max-expanded 9")).exits(3);
+    run(&format!("solve absent '{ENDLESS}' -a bfs --max-expanded 9")).exits(2);
+}
+
+#[test]
+fn a_batch_keeps_its_order_on_any_number_of_threads() {
+    let puzzle = |n| format!("Jugs(capacities: [1, 1000], goal: In(\"B\", {}))", 300 - n);
+    let sandbox = Sandbox::new();
+    sandbox.write("many.ron", format!("[{}]", (0..300).map(puzzle).collect::<Vec<_>>().join(",")));
+    for threads in [1, 5] {
+        let ran = sandbox.run(&format!("solve many.ron --format json --threads {threads}"));
+        // Each litre takes a fill and a pour.
+        let lengths: Vec<_> = (0..300).map(|n| 2 * (300 - n)).collect();
+        assert_eq!(ran.exits(0).column("length"), json!(lengths));
+    }
+}
+
+#[test]
+fn bad_flags_are_explained() {
+    for (flags, complaint) in [
+        ("-a bsf", "did you mean `bfs`?"),
+        ("-a bidirectional", "searches backwards"),
+        ("--show some", "or `all`"),
+        ("--max-time soon", "such as 10s"),
+        ("--max-time=-1", "such as 10s"),
+        ("--max-memory 300", "such as 500MB"),
+        ("--weight NaN", "from 0 to 10^9"),
+        ("--threads 0", "--threads"),
+        ("--jugs 3,5", "--target"),
+    ] {
+        assert_eq!(
+            run(&format!("solve die-hard {flags}")).exits(2).complains(complaint).stdout,
+            ""
+        );
+    }
+}
