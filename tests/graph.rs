@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use puzzlespace::graph::petgraph::algo::dijkstra;
 use puzzlespace::graph::petgraph::visit::EdgeRef;
-use puzzlespace::graph::{MAX_STATES, StateGraph, View};
+use puzzlespace::graph::{Format, MAX_STATES, StateGraph, View};
 use puzzlespace::jugs::Jugs;
 use puzzlespace::{
     Algorithm, Cancel, Cost, Describe, Error, Limits, Options, Puzzle, Registry, Reverse, Search,
@@ -258,4 +258,22 @@ fn a_fault_is_an_error() {
         StateGraph::explored(&Faulty(false.into()), &by(Algorithm::Dfs)).unwrap_err(),
         fault
     );
+}
+
+#[test]
+#[ignore = "needs Graphviz"]
+fn graphviz_draws_loops_parallel_moves_and_several_starts() {
+    Format::Png.check_available().unwrap();
+    for seed in 0..25 {
+        let puzzle = Arcs::random(seed);
+        let searches = [Algorithm::Dfs, Algorithm::Bidirectional, Algorithm::Idastar];
+        let explored = searches.map(|algorithm| StateGraph::explored(&puzzle, &by(algorithm)));
+        for graph in explored.into_iter().chain([StateGraph::whole(&puzzle, &Limits::new())]) {
+            let (diagram, mut svg) = (graph.unwrap().diagram(&puzzle), Vec::new());
+            let result = diagram.render(Format::Svg, View::Full, &Limits::new(), &mut svg);
+            result.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let drawn = String::from_utf8(svg).unwrap().matches("class=\"node\"").count();
+            assert_eq!(drawn, diagram.graph().node_count(), "seed {seed}");
+        }
+    }
 }

@@ -4,7 +4,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use puzzlespace::graph::{Diagram, Format, RenderError, StateGraph, View};
-use puzzlespace::{Algorithm, Cancel, Cell, Describe, Drawing, Limits, Options, Puzzle, Registry};
+use puzzlespace::{
+    Algorithm, Cancel, Cell, Describe, Drawing, Limits, Options, Puzzle, Registry, from_fn,
+};
 
 const AWKWARD: &str = "\"q\" \\N &lt; <b>\u{1}\u{ffff}é\\";
 
@@ -141,6 +143,11 @@ fn a_dense_graph_carries_its_positions() {
 fn costs_show_where_they_are_not_all_one() {
     let volume = jugs("capacities: [3, 5], goal: Any(5), cost: Volume", None, &Limits::new());
     assert_eq!(times_shown(&own_svg(&volume), "1. fill B (5)"), 1);
+    let triangle = from_fn(0, |&n| (n + 1..3).map(|to| (to, to)), |&n| n == 2);
+    let triangle = triangle.with_cost(|&from, &to| if (from, to) == (0, 2) { 7 } else { 2 });
+    let triangle = StateGraph::whole(&triangle, &Limits::new()).unwrap().diagram(&triangle);
+    assert_eq!(times_shown(&own_svg(&triangle), "(7)"), 1);
+    assert!(text(&triangle, Format::Dot).contains("label=\" (7) \""));
     assert_eq!(times_shown(&own_svg(&die_hard(None)), "1. fill B"), 1);
 }
 

@@ -11,6 +11,7 @@ const ASPECT: f64 = 1.6;
 /// Fewer rows than this are never folded, nor fewer columns staggered.
 const MOST_UNFOLDED_ROWS: usize = 16;
 const MOST_UNSTAGGERED_COLUMNS: f64 = 32.0;
+const ROUNDING: f64 = 1e-4;
 
 /// A place on a page, whose y grows downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,39 +80,72 @@ impl Layout {
     /// at least `gap` apart. A long thin layout winds down and up in bands, and the rows of a wide
     /// one are staggered over several lines.
     pub fn page(&self, cell: Point, gap: f64) -> Vec<Point> {
-        let (columns, rows) = (self.width(), self.rows.len());
-        let (width, height) = (columns * cell.x, rows as f64 * (cell.y + gap));
-        let lines = if columns <= MOST_UNSTAGGERED_COLUMNS {
-            1
-        } else {
-            ((width / height / ASPECT).sqrt().round() as usize).max(1)
-        };
-        let band_width = ((columns - 1.0) / lines as f64 + 1.5) * cell.x;
-        let thickness = |row: &Vec<Id>| lines.min(row.len()) as f64 * cell.y;
-        let solid: f64 = self.rows.iter().map(thickness).sum();
-        // Edges that fan out widely need height to be told apart.
-        let gap = gap.max((band_width / (2.0 * ASPECT) - solid) / rows as f64);
-        let bands = if rows <= MOST_UNFOLDED_ROWS { 1.0 } else { (height * ASPECT / width).sqrt() };
-        let band_rows = rows.div_ceil((bands as usize).max(1)).max(1);
-
         let mut points = vec![Point::default(); self.columns.len()];
-        for (band, rows) in self.rows.chunks(band_rows).enumerate() {
-            let mut top = 0.0;
-            for row in rows {
-                for (index, &id) in row.iter().enumerate() {
-                    let mut x = self.columns[id as usize] / lines as f64 * cell.x;
-                    let mut y = top + (index % lines) as f64 * cell.y;
-                    if band % 2 == 1 {
-                        // Turning the band right round keeps the edges at the bend from crossing.
-                        x = (columns - 1.0) * cell.x - x;
-                        y = (band_rows - 1) as f64 * (cell.y + gap) - y;
-                    }
-                    points[id as usize] = Point { x: x + band as f64 * band_width, y };
-                }
-                top += thickness(row) + gap;
-            }
+        let pieces = self.rows.chunks(MOST_UNFOLDED_ROWS);
+        let area: f64 = pieces.map(|rows| (self.span(rows).1 + 1.5) * rows.len() as f64).sum();
+        let band_rows = (area * cell.x / (cell.y + gap) / ASPECT).sqrt().ceil() as usize;
+        let bands = self.rows.len() / band_rows.max(1);
+        if self.rows.len() > MOST_UNFOLDED_ROWS && bands > 1 {
+            self.fold(bands, Point { y: cell.y + gap, ..cell }, &mut points);
+        } else {
+            self.stagger(cell, gap, &mut points);
         }
         points
+    }
+
+    fn fold(&self, bands: usize, step: Point, points: &mut [Point]) {
+        let band_rows = self.rows.len().div_ceil(bands);
+        let mut left = 0.0;
+        for (band, rows) in self.rows.chunks(band_rows).enumerate() {
+            let (first, span) = self.span(rows);
+            for (line, row) in rows.iter().enumerate() {
+                for &id in row {
+                    let mut place = (self.columns[id as usize] - first, line);
+                    if band % 2 == 1 {
+                        // Turning the band right round keeps the edges at the bend from crossing.
+                        place = (span - place.0, band_rows - 1 - line);
+                    }
+                    points[id as usize] =
+                        Point { x: (left + place.0) * step.x, y: place.1 as f64 * step.y };
+                }
+            }
+            left += span + 1.5;
+        }
+    }
+
+    fn stagger(&self, cell: Point, gap: f64, points: &mut [Point]) {
+        let (columns, rows) = (self.width(), self.rows.len() as f64);
+        let excess = columns * cell.x / (rows * (cell.y + gap)) / ASPECT;
+        let squeeze = if columns > MOST_UNSTAGGERED_COLUMNS { excess.sqrt().round() } else { 1.0 };
+        let squeeze = squeeze.max(1.0);
+        let lines: Vec<usize> = self.rows.iter().map(|row| self.crowding(row, squeeze)).collect();
+        let solid = lines.iter().sum::<usize>() as f64 * cell.y;
+        // Edges that fan out widely need height to be told apart.
+        let gap = gap.max((columns / squeeze * cell.x / (2.0 * ASPECT) - solid) / rows);
+        let mut top = 0.0;
+        for (row, lines) in self.rows.iter().zip(lines) {
+            for (index, &id) in row.iter().enumerate() {
+                let x = self.columns[id as usize] / squeeze * cell.x;
+                points[id as usize] = Point { x, y: top + (index % lines) as f64 * cell.y };
+            }
+            top += lines as f64 * cell.y + gap;
+        }
+    }
+
+    /// The most ids of `row` that lie less than `reach` columns apart.
+    fn crowding(&self, row: &[Id], reach: f64) -> usize {
+        let crowd = |(index, &id): (usize, &Id)| {
+            let end = self.columns[id as usize] + reach - ROUNDING;
+            row[index..].partition_point(|&other| self.columns[other as usize] < end)
+        };
+        row.iter().enumerate().map(crowd).max().unwrap_or(1)
+    }
+
+    /// The first column that `rows` use, and how far from it the last one lies.
+    fn span(&self, rows: &[Vec<Id>]) -> (f64, f64) {
+        let columns = rows.iter().flatten().map(|&id| self.columns[id as usize]);
+        let first = columns.clone().reduce(f64::min).unwrap_or(0.0);
+        (first, columns.fold(first, f64::max) - first)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Diagram, View, graphviz};
 use crate::limits::Limits;
 
-/// Beyond these, Graphviz takes many seconds to copy our layout into an SVG.
+/// Beyond these states and moves, Graphviz would only copy our layout into an SVG, and slowly.
 const LARGEST_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
 /// Beyond these, a PNG is a blur, and it or a PDF takes minutes.
 const LARGEST_PAGE: (usize, usize) = (30_000, 300_000);

@@ -162,6 +162,9 @@ fn write_link(
     let (mut from, mut to) = (link.from as usize, link.to as usize);
     let (colour, width) = link.role.pen();
     let mut style = vec![match link.role {
+        Role::Other if scene.labels_other_links => {
+            format!("color=\"{colour}80\", fontcolor=\"{colour}\"")
+        }
         Role::Other => format!("color=\"{colour}{:02x}\"", (faintness * 255.0) as u8),
         Role::Tree => format!("color=\"{colour}\""),
         Role::Step(_) => format!("color=\"{colour}\", fontcolor=\"{colour}\", penwidth={width}"),
@@ -176,12 +179,18 @@ fn write_link(
         if let Some(at) = page.label_at(scene, link) {
             style.push(format!("{}, lp=\"{}\"", label(), coordinates(at)));
         }
-    } else if scene.levels[from] == scene.levels[to] {
-        // A label on such a link can crash `dot`.
-        style.push("constraint=false".into());
-    } else if link.role != Role::Other {
-        let weight = if link.role == Role::Tree { 50 } else { 100 };
-        style.push(format!("{}, weight={weight}", label()));
+    } else {
+        let is_flat = scene.levels[from] == scene.levels[to];
+        style.extend(match link.role {
+            _ if is_flat && from != to => Some("constraint=false".into()),
+            Role::Other => None,
+            Role::Tree => Some("weight=50".into()),
+            Role::Step(_) => Some("weight=100".into()),
+        });
+        if link.role != Role::Other || scene.labels_other_links {
+            // A plain label on a link that is no constraint can crash `dot`.
+            style.push(format!("{}{}", if is_flat && from != to { "x" } else { "" }, label()));
+        }
     }
     // A link that climbs is written downwards, so that it cannot upset the ranks.
     if climbs {

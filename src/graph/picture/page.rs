@@ -102,7 +102,10 @@ impl Page {
 
     /// The middle of the label of a link, if it has room for one.
     pub fn label_at(&self, scene: &Scene<'_>, link: &Link) -> Option<Point> {
-        if !self.is_labelled(link) {
+        if link.role == Role::Other && scene.labels_other_links {
+            let [start, first, second, end] = self.curve(scene, link).points;
+            return Some(start.towards(end, 0.5).towards(first.towards(second, 0.5), 0.75));
+        } else if !self.is_labelled(link) {
             return None;
         }
         let (from, to) = (self.centres[link.from as usize], self.centres[link.to as usize]);
@@ -140,7 +143,8 @@ impl Page {
             // Tree links leave and enter upright, and fan out near the parent.
             let start = from.moved(0.0, leaving.y.copysign(down));
             let tip = to.moved(0.0, -entering.y.copysign(down));
-            let bend = start.y + (tip.y - start.y) * 0.25;
+            let share = if scene.parents[link.to as usize] == link.from { 0.25 } else { 0.75 };
+            let bend = start.y + (tip.y - start.y) * share;
             [start, Point { x: start.x, y: bend }, Point { x: tip.x, y: bend }, tip]
         } else if link.role != Role::Other {
             // Where a long layout turns into its next band, the links turn round outside it.

@@ -13,6 +13,7 @@ pub(super) const INK: &str = "#334155";
 pub(super) const GREY: &str = "#64748b";
 pub(super) const BLUE: &str = "#1d4ed8";
 const LONGEST_MOVE: usize = 40;
+const MOST_COSTED_OTHERS: usize = 20;
 
 pub(super) struct Scene<'a> {
     pub diagram: &'a Diagram,
@@ -23,6 +24,8 @@ pub(super) struct Scene<'a> {
     pub parents: Vec<Id>,
     pub levels: Vec<u32>,
     pub shows_costs: bool,
+    /// Whether the links outside the tree are labelled too, with their costs alone.
+    pub labels_other_links: bool,
     shows_drawings: bool,
 }
 
@@ -60,7 +63,7 @@ impl Spot {
     }
 
     pub fn ink(&self) -> &'static str {
-        if self.is_waiting { GREY } else { "#0f172a" }
+        if self.is_waiting { "#475569" } else { "#0f172a" }
     }
 }
 
@@ -75,7 +78,11 @@ impl Role {
     }
 
     pub fn ink(self) -> &'static str {
-        if matches!(self, Self::Step(_)) { BLUE } else { INK }
+        match self {
+            Self::Other => GREY,
+            Self::Tree => INK,
+            Self::Step(_) => BLUE,
+        }
     }
 }
 
@@ -117,6 +124,8 @@ impl<'a> Scene<'a> {
         let route = diagram.ending.solution.iter().flat_map(|route| &route.nodes);
         route.for_each(|node| on_solution[node.index()] = true);
         let spots = nodes.iter().map(|&node| spot(diagram, node, on_solution[node.index()]));
+        let shows_costs = graph.edge_weights().any(|edge| edge.cost != 1);
+        let others = links.partition_point(|link| link.role == Role::Other);
         Self {
             diagram,
             view,
@@ -124,7 +133,8 @@ impl<'a> Scene<'a> {
             links,
             parents,
             levels,
-            shows_costs: graph.edge_weights().any(|edge| edge.cost != 1),
+            shows_costs,
+            labels_other_links: shows_costs && others <= MOST_COSTED_OTHERS,
             shows_drawings: nodes.len() <= MOST_DRAWINGS,
         }
     }
@@ -142,7 +152,8 @@ impl<'a> Scene<'a> {
     pub fn label(&self, link: &Link) -> String {
         match link.role {
             Role::Step(step) => format!("{step}. {}", self.words(link.edge)),
-            _ => self.words(link.edge),
+            Role::Tree => self.words(link.edge),
+            Role::Other => format!("({})", self.diagram.graph[link.edge].cost),
         }
     }
 
