@@ -1,0 +1,165 @@
+//! Reads a board of sliding blocks from its text.
+
+use std::ops::Range;
+
+use crate::Invalid;
+use crate::kinds::bits::ones;
+
+/// A set of squares is a `u64`, with a bit for each in reading order.
+const MOST_SQUARES: usize = 64;
+/// The piece that must reach the goal.
+pub(super) const HERO: char = 'A';
+
+/// How a kind writes its boards.
+pub(super) struct Notation {
+    /// The characters for a free square; labels use the first.
+    pub empty: &'static [char],
+    /// The characters for a wall; labels use the first.
+    pub wall: &'static [char],
+    pub is_piece: fn(&char) -> bool,
+    /// The width of a board of this many squares that is written without rows.
+    pub usual_width: fn(usize) -> Option<usize>,
+    /// All the above, in words.
+    pub legend: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    pub width: usize,
+    pub height: usize,
+    pub walls: u64,
+}
+
+pub(super) struct Board {
+    pub grid: Grid,
+    /// The hero, and then the others in reading order.
+    pub pieces: Vec<Piece>,
+    /// Where each square stands in the text.
+    places: Vec<Range<usize>>,
+}
+
+pub(super) struct Piece {
+    pub name: char,
+    pub squares: u64,
+}
+
+pub(super) const DIRECTIONS: [(&str, isize, isize); 4] =
+    [("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1)];
+
+impl Grid {
+    /// The row and the column of each of `squares`.
+    pub fn coordinates(self, squares: u64) -> impl Iterator<Item = (usize, usize)> {
+        ones(squares).map(move |square| (square / self.width, square % self.width))
+    }
+
+    /// `squares` moved down and to the right, if they stay on the board.
+    pub fn shifted(self, squares: u64, down: isize, right: isize) -> Option<u64> {
+        let shifted = self.coordinates(squares).map(|(row, column)| {
+            let row = row.checked_add_signed(down).filter(|&row| row < self.height)?;
+            let column = column.checked_add_signed(right).filter(|&column| column < self.width)?;
+            Some(1_u64 << (row * self.width + column))
+        });
+        shifted.sum()
+    }
+
+    /// The rows, and the columns, that `squares` spans.
+    pub fn extent(self, squares: u64) -> (Range<usize>, Range<usize>) {
+        let widen = |span: Range<usize>, at: usize| span.start.min(at)..span.end.max(at + 1);
+        let (rows, columns) = (self.height..0, self.width..0);
+        self.coordinates(squares)
+            .fold((rows, columns), |(rows, columns), (r, c)| (widen(rows, r), widen(columns, c)))
+    }
+
+    /// The part of `squares` that is not joined to its first square.
+    fn detached(self, squares: u64) -> u64 {
+        let beside = |square: usize| {
+            let steps = DIRECTIONS.iter();
+            steps.filter_map(move |&(_, down, right)| self.shifted(1 << square, down, right))
+        };
+        let first = squares & squares.wrapping_neg();
+        let grow = |joined: u64| ones(joined).flat_map(beside).fold(joined, |a, b| a | b) & squares;
+        squares & !ones(squares).fold(first, |joined, _| grow(joined))
+    }
+}
+
+impl Board {
+    pub fn parse(text: &str, notation: &Notation) -> Result<Self, Invalid> {
+        let (squares, width) = read_rows(text, notation)?;
+        let mut grid = Grid { width, height: squares.len() / width, walls: 0 };
+        let mut pieces: Vec<Piece> = Vec::new();
+        for (square, &(_, name)) in squares.iter().enumerate() {
+            if notation.wall.contains(&name) {
+                grid.walls |= 1 << square;
+            } else if let Some(piece) = pieces.iter_mut().find(|piece| piece.name == name) {
+                piece.squares |= 1 << square;
+            } else if !notation.empty.contains(&name) {
+                pieces.push(Piece { name, squares: 1 << square });
+            }
+        }
+        pieces.sort_by_key(|piece| piece.name != HERO);
+        if pieces.first().is_none_or(|piece| piece.name != HERO) {
+            let hint = format!("write the piece that must reach the goal with a capital {HERO}");
+            return Err(Invalid::new(format!("the board has no piece `{HERO}`")).hint(hint));
+        }
+        let places = squares.iter().map(|&(at, _)| at..at + 1).collect();
+        let board = Self { grid, pieces, places };
+        for Piece { name, squares } in &board.pieces {
+            let detached = grid.detached(*squares);
+            if detached != 0 {
+                let message = format!("this `{name}` is not joined to the first `{name}`");
+                return Err(board.error_at(detached, message).hint("give each piece its own letter"));
+            }
+        }
+        Ok(board)
+    }
+
+    /// An error that points at the first of `squares`.
+    pub fn error_at(&self, squares: u64, message: String) -> Invalid {
+        Invalid::new(message).bytes(self.places[squares.trailing_zeros() as usize].clone())
+    }
+}
+
+/// Each square's offset in `text` and its character, which is ASCII, and the width of a row.
+fn read_rows(text: &str, notation: &Notation) -> Result<(Vec<(usize, char)>, usize), Invalid> {
+    let (mut squares, mut row_ends) = (Vec::new(), vec![0]);
+    for (at, character) in text.char_indices().chain([(text.len(), '/')]) {
+        let error = |message: String| Invalid::new(message).bytes(at..at + character.len_utf8());
+        let is_square = notation.empty.contains(&character)
+            || notation.wall.contains(&character)
+            || (notation.is_piece)(&character);
+        match character {
+            '/' | '\n' if row_ends.last() != Some(&squares.len()) => row_ends.push(squares.len()),
+            _ if character == '/' || character.is_whitespace() => {}
+            _ if !is_square => {
+                let message = format!("a board cannot have `{}`", character.escape_debug());
+                return Err(error(message).hint(notation.legend));
+            }
+            _ if squares.len() == MOST_SQUARES => {
+                let hint = format!("use at most {MOST_SQUARES}");
+                return Err(error("the board has too many squares".to_owned()).hint(hint));
+            }
+            _ => squares.push((at, character)),
+        }
+    }
+    let rows: Vec<_> = row_ends.windows(2).map(|ends| &squares[ends[0]..ends[1]]).collect();
+    let width = match rows[..] {
+        [] => return Err(Invalid::new("the board is empty").hint(notation.legend)),
+        [row] => (notation.usual_width)(row.len()).ok_or_else(|| {
+            let message = format!("{} squares do not make a board of a usual shape", row.len());
+            Invalid::new(message).hint("look for a missing square, or put `/` between the rows")
+        })?,
+        _ => common_width(&rows)?,
+    };
+    Ok((squares, width))
+}
+
+/// The length of every row. Where they differ, the fault is in the first row of a rarer length.
+fn common_width(rows: &[&[(usize, char)]]) -> Result<usize, Invalid> {
+    let rows_of = |&width: &usize| rows.iter().filter(|row| row.len() == width).count();
+    let width = rows.iter().rev().map(|row| row.len()).max_by_key(rows_of).unwrap_or(1);
+    let Some(index) = rows.iter().position(|row| row.len() != width) else { return Ok(width) };
+    let row = rows[index];
+    let message = format!("row {} has a length of {}, and must have {width}", index + 1, row.len());
+    let error = Invalid::new(message).hint("give every row the same length, with `.` for a gap");
+    Err(error.bytes(row[0].0..row[row.len() - 1].0 + 1))
+}

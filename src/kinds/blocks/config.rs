@@ -1,0 +1,111 @@
+//! The two kinds of sliding-block puzzle, as files give them.
+
+use serde::Deserialize;
+
+use super::Blocks;
+use super::board::{Board, HERO, Notation, Piece};
+use super::layout::{Layout, Motion};
+use crate::kinds::bits::{Bits, ones};
+use crate::{AnyPuzzle, Invalid, Kind};
+
+/// The words of a state. The classic boards of both kinds fit the narrow one.
+const NARROW: usize = 2;
+const WIDE: usize = 8;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RushHour {
+    board: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Klotski {
+    board: String,
+    #[serde(default)]
+    metric: Metric,
+}
+
+/// What counts as one move.
+#[derive(Default, Deserialize)]
+enum Metric {
+    #[default]
+    Piece,
+    Step,
+}
+
+static CARS: Notation = Notation {
+    empty: &['o', '.'],
+    wall: &['x', '#'],
+    is_piece: char::is_ascii_alphabetic,
+    usual_width: |squares| Some(squares.isqrt()).filter(|width| width * width == squares),
+    legend: "write a letter for each car, `o` or `.` for a free square, and `x` for a wall",
+};
+
+static PIECES: Notation = Notation {
+    empty: &['.'],
+    wall: &['#'],
+    is_piece: char::is_ascii_graphic,
+    usual_width: |squares| (squares == 20).then_some(4),
+    legend: "write an ASCII letter for each piece, `.` for a free square, and `#` for a wall",
+};
+
+impl Kind for RushHour {
+    const NAME: &'static str = "RushHour";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let board = Board::parse(&self.board, &CARS).and_then(|board| {
+            board.pieces.iter().try_for_each(|car| check_car(&board, car))?;
+            erase(&board, Motion::Lane, &CARS)
+        });
+        board.map_err(|error| error.field("board"))
+    }
+}
+
+impl Kind for Klotski {
+    const NAME: &'static str = "Klotski";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let motion = match self.metric {
+            Metric::Piece => Motion::Path,
+            Metric::Step => Motion::Step,
+        };
+        let board = Board::parse(&self.board, &PIECES);
+        board.and_then(|board| erase(&board, motion, &PIECES)).map_err(|error| error.field("board"))
+    }
+}
+
+fn check_car(board: &Board, &Piece { name, squares }: &Piece) -> Result<(), Invalid> {
+    let size = |squares| {
+        let (rows, columns) = board.grid.extent(squares);
+        (rows.len(), columns.len())
+    };
+    let (at, message, hint) = match size(squares) {
+        (1, 1) => (squares, "has only one square", "a car has two or more; a wall is a small `x`"),
+        (2.., 2..) => {
+            let is_bent_by = |&square: &usize| {
+                matches!(size(squares & (u64::MAX >> (63 - square))), (2.., 2..))
+            };
+            let bend = ones(squares).find(is_bent_by).map_or(squares, |square| 1 << square);
+            (bend, "is bent", "a car lies in one row or one column, and has its own letter")
+        }
+        (2.., _) if name == HERO => {
+            (squares, "stands in a column", "it leaves to the right, so it must lie in a row")
+        }
+        _ => return Ok(()),
+    };
+    Err(board.error_at(at, format!("car `{name}` {message}")).hint(hint))
+}
+
+fn erase(board: &Board, motion: Motion, notation: &'static Notation) -> Result<AnyPuzzle, Invalid> {
+    let layout = Layout::new(board, motion);
+    let (places, most) = (layout.places.len(), Bits::<WIDE>::CAPACITY);
+    if places <= Bits::<NARROW>::CAPACITY {
+        Ok(AnyPuzzle::new(Blocks::<NARROW> { layout, notation }))
+    } else if places <= most {
+        Ok(AnyPuzzle::new(Blocks::<WIDE> { layout, notation }))
+    } else {
+        let message = format!("these shapes have {places} places on the board, and {most} is the limit");
+        Err(Invalid::new(message).hint("use fewer different shapes, or a smaller board"))
+    }
+}

@@ -1,0 +1,101 @@
+//! Sliding blocks in words and pictures.
+
+use super::board::{DIRECTIONS, HERO};
+use super::layout::Motion;
+use super::{Bits, Blocks, Move};
+use crate::{Cell, Describe, Drawing};
+
+impl<const WORDS: usize> Blocks<WORDS> {
+    /// Each taken place, with a name: those of one shape get its pieces' names in reading order.
+    /// Cars cannot pass each other in a lane, so a car keeps its name. Other pieces may swap theirs.
+    fn named(&self, state: &Bits<WORDS>) -> impl Iterator<Item = (usize, char)> {
+        state.iter().zip(self.layout.start.iter().map(|&(_, name)| name))
+    }
+
+    /// What stands on each square, in reading order.
+    fn contents(&self, state: &Bits<WORDS>) -> impl Iterator<Item = Content> {
+        let grid = self.layout.grid;
+        (0..grid.width * grid.height).map(move |square| {
+            match self.named(state).find(|&(place, _)| self.squares(place) >> square & 1 == 1) {
+                Some((place, name)) => Content::Piece { place, name },
+                None if grid.walls >> square & 1 == 1 => Content::Wall,
+                None => Content::Empty,
+            }
+        })
+    }
+
+    /// A shortest path for a move, such as `down 1, left 2`.
+    fn route(&self, state: &Bits<WORDS>, from: usize, to: usize) -> String {
+        let mut arrivals = Vec::new();
+        let blocked = self.occupied(state) & !self.squares(from);
+        self.layout.flood(from, blocked, |before, way, place| arrivals.push((before, way, place)));
+        let (mut backwards, mut end) = (Vec::new(), to);
+        for &(before, direction, place) in arrivals.iter().rev() {
+            if place == end {
+                backwards.push(DIRECTIONS[direction].0);
+                end = before;
+            }
+        }
+        let legs = backwards.chunk_by(|a, b| a == b).rev();
+        legs.map(|leg| format!("{} {}", leg[0], leg.len())).collect::<Vec<_>>().join(", ")
+    }
+}
+
+enum Content {
+    Empty,
+    Wall,
+    Piece { place: usize, name: char },
+}
+
+impl<const WORDS: usize> Describe for Blocks<WORDS> {
+    /// The board as a file would give it.
+    fn state_label(&self, state: &Bits<WORDS>) -> String {
+        let symbols = self.contents(state).map(|content| match content {
+            Content::Empty => self.notation.empty[0],
+            Content::Wall => self.notation.wall[0],
+            Content::Piece { name, .. } => name,
+        });
+        let symbols: Vec<_> = symbols.collect();
+        symbols.chunks(self.layout.grid.width).map(String::from_iter).collect::<Vec<_>>().join("/")
+    }
+
+    fn move_label(&self, state: &Bits<WORDS>, action: &Move) -> String {
+        let from = usize::from(action.from);
+        let route = self.route(state, from, action.to.into());
+        match self.named(state).find(|&(place, _)| place == from) {
+            Some((_, name)) if name == HERO || self.layout.motion == Motion::Lane => {
+                format!("{name} {route}")
+            }
+            _ => {
+                let corner = self.layout.grid.coordinates(self.squares(from)).next();
+                let (row, column) = corner.unwrap_or_default();
+                format!("row {} col {} {route}", row + 1, column + 1)
+            }
+        }
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(match self.layout.motion {
+            Motion::Lane => format!("Rush Hour: drive {HERO} to the right edge"),
+            Motion::Path => format!("Klotski: take {HERO} to the bottom middle, a piece a move"),
+            Motion::Step => format!("Klotski: take {HERO} to the bottom middle, a square a move"),
+        })
+    }
+
+    /// Pieces that could swap names all show their shape's, so that only the moved one changes.
+    fn drawing(&self, state: &Bits<WORDS>) -> Option<Drawing> {
+        let cells = self.contents(state).map(|content| match content {
+            Content::Empty => Cell::empty(),
+            Content::Wall => Cell::wall(),
+            Content::Piece { name: HERO, .. } => Cell::hero(HERO).joined(HERO.into()),
+            Content::Piece { name, .. } if self.layout.motion == Motion::Lane => {
+                Cell::piece(name).joined(name.into())
+            }
+            Content::Piece { place, .. } => {
+                let group = u32::from(HERO) + 1 + place as u32;
+                Cell::piece(self.layout.places[place].shape).joined(group)
+            }
+        });
+        Some(Drawing::board(self.layout.grid.width, cells))
+    }
+}

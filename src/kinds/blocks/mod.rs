@@ -1,0 +1,96 @@
+//! Sliding blocks: Rush Hour and Klotski.
+
+mod board;
+mod config;
+mod describe;
+mod layout;
+
+use board::Notation;
+pub(crate) use config::{Klotski, RushHour};
+use layout::{Layout, Motion};
+
+use super::bits::Bits;
+use crate::{Cost, Facts, Puzzle};
+
+/// A state is the set of the layout's places that are taken. The least of them is the hero's.
+struct Blocks<const WORDS: usize> {
+    layout: Layout,
+    notation: &'static Notation,
+}
+
+/// Takes the piece in one place to another.
+#[derive(Clone, Copy)]
+struct Move {
+    from: u16,
+    to: u16,
+}
+
+impl<const WORDS: usize> Blocks<WORDS> {
+    #[inline]
+    fn squares(&self, place: usize) -> u64 {
+        self.layout.places[place].squares
+    }
+
+    #[inline]
+    fn occupied(&self, state: &Bits<WORDS>) -> u64 {
+        state.iter().fold(0, |occupied, place| occupied | self.squares(place))
+    }
+
+    /// The hero's own moves to `goal`, plus one for each piece that must make way.
+    fn moves_needed(&self, state: &Bits<WORDS>, goal: usize) -> usize {
+        let mut places = state.iter();
+        let Some(hero) = places.next().filter(|&hero| hero != goal) else { return 0 };
+        let [from, to] = [hero, goal].map(|place| self.squares(place));
+        let (own, way) = match self.layout.motion {
+            Motion::Lane => (1, (hero..=goal).fold(0, |way, place| way | self.squares(place))),
+            Motion::Path => (1, to),
+            Motion::Step => {
+                let corners = [from, to].map(|squares| self.layout.grid.coordinates(squares).next());
+                let [(row, column), (last_row, last_column)] = corners.map(Option::unwrap_or_default);
+                (row.abs_diff(last_row) + column.abs_diff(last_column), to)
+            }
+        };
+        own + places.filter(|&place| self.squares(place) & way != 0).count()
+    }
+}
+
+impl<const WORDS: usize> Puzzle for Blocks<WORDS> {
+    type State = Bits<WORDS>;
+    type Move = Move;
+
+    fn starts(&self) -> impl IntoIterator<Item = Bits<WORDS>> {
+        [Bits::of(self.layout.start.iter().map(|&(place, _)| place))]
+    }
+
+    #[inline]
+    fn moves(&self, state: &Bits<WORDS>, mut emit: impl FnMut(Move, Bits<WORDS>)) {
+        let occupied = self.occupied(state);
+        for from in state.iter() {
+            self.layout.destinations(from, occupied & !self.squares(from), |to| {
+                emit(Move { from: from as u16, to: to as u16 }, state.toggled(from).toggled(to));
+            });
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &Bits<WORDS>) -> bool {
+        self.layout.goals.iter().any(|&goal| state.contains(goal))
+    }
+
+    fn heuristic(&self, state: &Bits<WORDS>) -> Cost {
+        let needed = self.layout.goals.iter().map(|&goal| self.moves_needed(state, goal));
+        needed.min().unwrap_or(0) as Cost
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true)
+    }
+
+    fn proof_of_no_solution(&self) -> Option<String> {
+        let Layout { start, goals, .. } = &self.layout;
+        let (hero, name) = start[0];
+        let mut has_way = goals.contains(&hero);
+        self.layout.flood(hero, 0, |_, _, place| has_way |= goals.contains(&place));
+        (!has_way).then(|| format!("walls keep {name} from its goal, even with no other piece"))
+    }
+}

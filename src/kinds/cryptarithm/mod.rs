@@ -1,0 +1,121 @@
+//! Cryptarithms: give each letter a digit of its own, so that the equation holds.
+
+mod equation;
+mod solver;
+
+use serde::Deserialize;
+
+use equation::Equation;
+use solver::Solver;
+
+use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle};
+
+/// A drawing has a line for each word.
+const MOST_WORDS_DRAWN: usize = 16;
+
+#[derive(Deserialize)]
+#[serde(rename = "Cryptarithm", deny_unknown_fields)]
+pub(crate) struct Config {
+    equation: String,
+}
+
+impl Kind for Config {
+    const NAME: &'static str = "Cryptarithm";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let equation = Equation::parse(&self.equation).map_err(|error| error.field("equation"))?;
+        Ok(AnyPuzzle::new(Cryptarithm { solver: Solver::new(&equation), equation }))
+    }
+}
+
+struct Cryptarithm {
+    equation: Equation,
+    solver: Solver,
+}
+
+/// The digits of the first few letters. Each takes four bits, which hold one more than the digit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Digits(u64);
+
+impl Digits {
+    fn len(self) -> usize {
+        (u64::BITS - self.0.leading_zeros()).div_ceil(4) as usize
+    }
+
+    fn iter(self) -> impl Iterator<Item = u8> {
+        (0..self.len()).map(move |letter| (self.0 >> (4 * letter) & 0xf) as u8 - 1)
+    }
+
+    fn and_then(self, digit: u8) -> Self {
+        Self(self.0 | u64::from(digit + 1) << (4 * self.len()))
+    }
+}
+
+impl Cryptarithm {
+    /// Each word with the sign before it, and with digits for the letters that have one.
+    fn written(&self, state: Digits) -> impl Iterator<Item = (&str, String)> {
+        let given: Vec<_> = self.equation.letters.iter().zip(state.iter()).collect();
+        self.equation.words.iter().map(move |word| {
+            let shown = word.symbols.iter().map(|symbol| {
+                let digit = given.iter().find(|(letter, _)| *letter == symbol);
+                digit.map_or(*symbol, |(_, digit)| char::from(b'0' + digit))
+            });
+            (word.sign, shown.collect())
+        })
+    }
+}
+
+impl Puzzle for Cryptarithm {
+    type State = Digits;
+    /// The digit for the next letter.
+    type Move = u8;
+
+    fn starts(&self) -> impl IntoIterator<Item = Digits> {
+        [Digits(0)]
+    }
+
+    fn moves(&self, &state: &Digits, mut emit: impl FnMut(u8, Digits)) {
+        for digit in self.solver.next_digits(state.iter()) {
+            emit(digit, state.and_then(digit));
+        }
+    }
+
+    /// The last letter is given a digit only if the equation then holds.
+    fn is_goal(&self, state: &Digits) -> bool {
+        state.len() == self.equation.letters.len()
+    }
+
+    fn heuristic(&self, state: &Digits) -> Cost {
+        (self.equation.letters.len() - state.len()) as Cost
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true).solutions_cost_the_same(true)
+    }
+}
+
+impl Describe for Cryptarithm {
+    fn state_label(&self, &state: &Digits) -> String {
+        let words = self.written(state).map(|(sign, word)| format!("{sign} {word}"));
+        words.collect::<Vec<_>>().join(" ").trim_start().to_owned()
+    }
+
+    fn move_label(&self, from: &Digits, digit: &u8) -> String {
+        format!("{} = {digit}", self.equation.letters[from.len()])
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(format!("Cryptarithm: {}", self.state_label(&Digits(0))))
+    }
+
+    fn drawing(&self, &state: &Digits) -> Option<Drawing> {
+        let words = &self.equation.words;
+        let width = words.iter().map(|word| word.symbols.len() + word.sign.len().max(1)).max()?;
+        (words.len() <= MOST_WORDS_DRAWN).then(|| {
+            let lines = self.written(state).map(|(sign, word)| {
+                format!("{sign} {word:>rest$}", rest = width - sign.len())
+            });
+            Drawing::text(lines.collect::<Vec<_>>().join("\n"))
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! The towers of Hanoi: move a tower from the first peg to the last, never a disk onto a smaller.
+
+mod heuristic;
+mod numbering;
+mod towers;
+
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+
+use numbering::Numbering;
+use towers::{Packed, Towers};
+
+use super::bits::ones;
+use super::check::within;
+use crate::{
+    AnyPuzzle, Cost, Describe, Direct, Drawing, Facts, Invalid, Kind, Puzzle, Ranking, Reverse,
+};
+
+/// With one more, a solution on three pegs would cost all that a `Cost` can hold.
+const MOST_DISKS: usize = 63;
+const MOST_PEGS: usize = 6;
+
+#[derive(Deserialize)]
+#[serde(rename = "Hanoi", deny_unknown_fields)]
+pub(crate) struct Config {
+    disks: u64,
+    pegs: Option<u64>,
+}
+
+impl Kind for Config {
+    const NAME: &'static str = "Hanoi";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let disks = within("disks", self.disks, 1..=MOST_DISKS)?;
+        let pegs = within("pegs", self.pegs.unwrap_or(3), 3..=MOST_PEGS)?;
+        Ok(match disks {
+            ..=towers::DISKS_IN_A_WORD => AnyPuzzle::new(Hanoi::<u64>::new(disks, pegs)),
+            _ => AnyPuzzle::new(Hanoi::<Towers>::new(disks, pegs)),
+        })
+    }
+}
+
+struct Hanoi<S> {
+    disks: usize,
+    pegs: usize,
+    numbering: Numbering,
+    /// Built when the heuristic first needs it.
+    distances: OnceLock<heuristic::Distances>,
+    state: PhantomData<S>,
+}
+
+/// Takes the top disk of one peg to another.
+#[derive(Clone, Copy)]
+struct Move {
+    from: u8,
+    to: u8,
+}
+
+impl<S: Packed> Hanoi<S> {
+    fn new(disks: usize, pegs: usize) -> Self {
+        let numbering = Numbering::new(pegs);
+        Self { disks, pegs, numbering, distances: OnceLock::new(), state: PhantomData }
+    }
+
+    /// The disks on `peg`, as bits: the smallest disk is the lowest.
+    #[inline]
+    fn disks_on(&self, towers: Towers, peg: usize) -> u64 {
+        towers.on(peg) & self.all_disks()
+    }
+
+    #[inline]
+    fn all_disks(&self) -> u64 {
+        (1 << self.disks) - 1
+    }
+
+    #[inline]
+    fn goal(&self) -> S {
+        S::pack(Towers::default().moved(self.all_disks(), 0, self.pegs - 1))
+    }
+
+    /// The sizes on each peg, from the bottom.
+    fn stacks(&self, state: &S) -> impl Iterator<Item = Vec<u32>> {
+        (0..self.pegs).map(|peg| {
+            let from_largest = ones(self.disks_on(state.unpack(), peg).reverse_bits());
+            from_largest.map(|bit| 64 - bit as u32).collect()
+        })
+    }
+}
+
+fn name(peg: u8) -> char {
+    char::from(b'A' + peg)
+}
+
+impl<S: Packed> Puzzle for Hanoi<S> {
+    type State = S;
+    type Move = Move;
+
+    fn starts(&self) -> impl IntoIterator<Item = S> {
+        [S::pack(Towers::default())]
+    }
+
+    #[inline]
+    fn moves(&self, state: &S, mut emit: impl FnMut(Move, S)) {
+        let towers = state.unpack();
+        let tops: [u64; MOST_PEGS] = std::array::from_fn(|peg| {
+            let disks = self.disks_on(towers, peg);
+            disks & disks.wrapping_neg()
+        });
+        let tops = &tops[..self.pegs];
+        for (from, &disk) in tops.iter().enumerate() {
+            for (to, &below) in tops.iter().enumerate() {
+                // An empty peg's 0 wraps round, and so counts as larger than any disk.
+                if disk.wrapping_sub(1) < below.wrapping_sub(1) {
+                    let action = Move { from: from as u8, to: to as u8 };
+                    emit(action, S::pack(towers.moved(disk, from, to)));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        *state == self.goal()
+    }
+
+    fn heuristic(&self, state: &S) -> Cost {
+        self.estimate(state.unpack())
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true)
+    }
+
+    /// On three pegs, the binary digits of a move's number tell its disk and its pegs.
+    fn direct(&self) -> Option<Direct<'_, S, Move>> {
+        let length = (self.pegs == 3).then(|| self.all_disks())?;
+        let pegs = if self.disks % 2 == 1 { [0, 1, 2] } else { [0, 2, 1] };
+        let steps = (1..=length).scan(Towers::default(), move |towers, number| {
+            let disk = number & number.wrapping_neg();
+            let [from, to] = [number - disk, number + disk].map(|n| pegs[(n % 3) as usize]);
+            *towers = towers.moved(disk, from, to);
+            Some((Move { from: from as u8, to: to as u8 }, S::pack(*towers)))
+        });
+        Some(Direct::new(S::pack(Towers::default()), length, length, steps))
+    }
+
+    fn reverse(&self) -> Option<impl Reverse<S>> {
+        Some(self)
+    }
+
+    fn ranking(&self) -> Option<impl Ranking<S>> {
+        (self.pegs as u64).checked_pow(self.disks as u32).map(|_| self)
+    }
+}
+
+impl<S: Packed> Reverse<S> for Hanoi<S> {
+    fn goals(&self) -> impl IntoIterator<Item = S> {
+        [self.goal()]
+    }
+
+    fn predecessors(&self, state: &S, mut emit: impl FnMut(S)) {
+        self.moves(state, |_, before| emit(before));
+    }
+}
+
+impl<S: Packed> Ranking<S> for Hanoi<S> {
+    fn size(&self) -> u64 {
+        (self.pegs as u64).pow(self.disks as u32)
+    }
+
+    #[inline]
+    fn rank(&self, state: &S) -> u64 {
+        self.numbering.rank(state.unpack(), self.disks)
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> S {
+        S::pack(self.numbering.unrank(rank))
+    }
+}
+
+impl<S: Packed> Describe for Hanoi<S> {
+    fn state_label(&self, state: &S) -> String {
+        let stacks = self.stacks(state).map(|stack| format!("{stack:?}").replace(',', ""));
+        stacks.collect::<Vec<_>>().join(" ")
+    }
+
+    fn move_label(&self, from: &S, action: &Move) -> String {
+        let disk = self.disks_on(from.unpack(), action.from.into()).trailing_zeros() + 1;
+        format!("disk {disk} {} -> {}", name(action.from), name(action.to))
+    }
+
+    fn title(&self) -> Option<String> {
+        let (disks, pegs, last) = (self.disks, self.pegs, name(self.pegs as u8 - 1));
+        Some(format!("Hanoi on {pegs} pegs: move a tower of {disks} from A to {last}"))
+    }
+
+    fn drawing(&self, state: &S) -> Option<Drawing> {
+        Some(Drawing::stacks(self.stacks(state)))
+    }
+}

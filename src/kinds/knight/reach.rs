@@ -1,0 +1,93 @@
+//! The fewest jumps from one square to another.
+
+use super::{GREATEST_TOUR, Square, jumps};
+use crate::{Cell, Cost, Describe, Drawing, Facts, Puzzle, Reverse};
+
+pub(super) struct Reach {
+    pub size: usize,
+    pub from: Square,
+    /// It may be off the board.
+    pub to: Square,
+}
+
+impl Puzzle for Reach {
+    type State = Square;
+    type Move = Square;
+
+    fn starts(&self) -> impl IntoIterator<Item = Square> {
+        [self.from]
+    }
+
+    fn moves(&self, &square: &Square, mut emit: impl FnMut(Square, Square)) {
+        jumps(square, self.size).for_each(|to| emit(to, to));
+    }
+
+    fn is_goal(&self, &square: &Square) -> bool {
+        square == self.to
+    }
+
+    /// The exact distance on a board without edges.
+    fn heuristic(&self, square: &Square) -> Cost {
+        let files = Cost::from(square.file.abs_diff(self.to.file));
+        let ranks = Cost::from(square.rank.abs_diff(self.to.rank));
+        match (files.max(ranks), files.min(ranks)) {
+            (1, 0) => 3,
+            (2, 2) => 4,
+            (long, short) => {
+                let least = long.div_ceil(2).max((long + short).div_ceil(3));
+                // Each jump changes the colour of the square.
+                least + (least + long + short) % 2
+            }
+        }
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true)
+    }
+
+    fn proof_of_no_solution(&self) -> Option<String> {
+        (!self.to.is_on_board(self.size))
+            .then(|| format!("{} is not on a board of {1}x{1}", self.to, self.size))
+    }
+
+    fn reverse(&self) -> Option<impl Reverse<Square>> {
+        Some(self)
+    }
+}
+
+impl Reverse<Square> for Reach {
+    fn goals(&self) -> impl IntoIterator<Item = Square> {
+        self.to.is_on_board(self.size).then_some(self.to)
+    }
+
+    fn predecessors(&self, &square: &Square, emit: impl FnMut(Square)) {
+        jumps(square, self.size).for_each(emit);
+    }
+}
+
+impl Describe for Reach {
+    fn state_label(&self, square: &Square) -> String {
+        square.to_string()
+    }
+
+    fn move_label(&self, from: &Square, to: &Square) -> String {
+        format!("{from} -> {to}")
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(format!("Knight on a board of {0}x{0}: from {1} to {2}", self.size, self.from, self.to))
+    }
+
+    fn drawing(&self, &knight: &Square) -> Option<Drawing> {
+        let cell = |square| match square {
+            _ if square == knight => Cell::hero("N"),
+            _ if square == self.to => Cell::marked("*"),
+            _ => Cell::empty(),
+        };
+        (self.size <= GREATEST_TOUR).then(|| Square::draw_board(self.size, cell))
+    }
+
+    fn grid_position(&self, square: &Square) -> Option<(u64, u64)> {
+        Some((square.file.into(), square.rank.into()))
+    }
+}

@@ -1,0 +1,120 @@
+//! A knight's tour: visit every square once, and end anywhere.
+
+use std::cmp::Reverse;
+
+use super::{Square, jumps};
+use crate::kinds::bits::Bits;
+use crate::{Cell, Cost, Describe, Drawing, Facts, Puzzle};
+
+pub(super) struct Tour<const WORDS: usize> {
+    size: usize,
+    from: Square,
+    /// For each square's index, the squares a jump away.
+    neighbours: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct State<const WORDS: usize> {
+    unvisited: Bits<WORDS>,
+    knight: Square,
+}
+
+impl<const WORDS: usize> Tour<WORDS> {
+    pub fn new(size: usize, from: Square) -> Self {
+        let around = |index| jumps(Square::from_index(index, size), size).map(|to| to.index(size));
+        let neighbours = (0..size * size).map(|index| around(index).collect()).collect();
+        Self { size, from, neighbours }
+    }
+
+    /// Grows with the distance from the centre.
+    fn remoteness(&self, square: Square) -> usize {
+        let offset = |line: u32| (2 * line as usize + 1).abs_diff(self.size);
+        offset(square.file).pow(2) + offset(square.rank).pow(2)
+    }
+
+    fn mark(&self, state: &State<WORDS>, square: Square) -> &'static str {
+        match square {
+            _ if square == state.knight => "N",
+            _ if state.unvisited.contains(square.index(self.size)) => ".",
+            _ => "x",
+        }
+    }
+}
+
+impl<const WORDS: usize> Puzzle for Tour<WORDS> {
+    type State = State<WORDS>;
+    type Move = Square;
+
+    fn starts(&self) -> impl IntoIterator<Item = State<WORDS>> {
+        let unvisited = Bits::of(0..self.size * self.size).toggled(self.from.index(self.size));
+        [State { unvisited, knight: self.from }]
+    }
+
+    fn moves(&self, state: &State<WORDS>, mut emit: impl FnMut(Square, State<WORDS>)) {
+        let State { unvisited, knight } = *state;
+        let is_open = |&&index: &&usize| unvisited.contains(index);
+        let onward = |index: usize| self.neighbours[index].iter().filter(is_open).count();
+        // The rest of the tour has two ends, and a square with one way on must be one of them.
+        let ends: Vec<_> = unvisited.iter().filter(|&index| onward(index) < 2).take(3).collect();
+        let is_cut_off = |&index: &usize| onward(index) == 0 && unvisited.len() > 1;
+        if ends.len() > 2 || ends.iter().any(is_cut_off) {
+            return;
+        }
+        let mut targets: Vec<_> = jumps(knight, self.size).collect();
+        targets.retain(|to| {
+            let index = to.index(self.size);
+            unvisited.contains(index) && (ends.len() < 2 || ends.contains(&index))
+        });
+        // Warnsdorff's rule, with ties going to the edge, which is the hardest part to come back to.
+        targets.sort_by_key(|&to| (onward(to.index(self.size)), Reverse(self.remoteness(to))));
+        for to in targets {
+            emit(to, State { unvisited: unvisited.toggled(to.index(self.size)), knight: to });
+        }
+    }
+
+    fn is_goal(&self, state: &State<WORDS>) -> bool {
+        state.unvisited.len() == 0
+    }
+
+    fn heuristic(&self, state: &State<WORDS>) -> Cost {
+        state.unvisited.len() as Cost
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true).solutions_cost_the_same(true)
+    }
+
+    fn proof_of_no_solution(&self) -> Option<String> {
+        (self.size % 2 == 1 && (self.from.file + self.from.rank) % 2 == 1).then(|| {
+            format!(
+                "a knight changes colour with each jump, and this board has one more square of \
+                 a1's colour, so a tour must start on that colour; {} has the other",
+                self.from
+            )
+        })
+    }
+}
+
+impl<const WORDS: usize> Describe for Tour<WORDS> {
+    fn state_label(&self, state: &State<WORDS>) -> String {
+        let squares = Square::in_reading_order(self.size);
+        let marks: Vec<_> = squares.map(|square| self.mark(state, square)).collect();
+        marks.chunks(self.size).map(<[_]>::concat).collect::<Vec<_>>().join("/")
+    }
+
+    fn move_label(&self, from: &State<WORDS>, to: &Square) -> String {
+        format!("{} -> {to}", from.knight)
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(format!("Knight on a board of {0}x{0}: a tour from {1}", self.size, self.from))
+    }
+
+    fn drawing(&self, state: &State<WORDS>) -> Option<Drawing> {
+        Some(Square::draw_board(self.size, |square| match self.mark(state, square) {
+            "N" => Cell::hero("N"),
+            "." => Cell::empty(),
+            visited => Cell::piece(visited),
+        }))
+    }
+}
