@@ -9,6 +9,14 @@ impl Registry {
         Self::empty()
             .register::<kinds::jugs::Config>()
             .register::<kinds::tiles::Config>()
+            .register::<kinds::hanoi::Config>()
+            .register::<kinds::crossing::Config>()
+            .register::<kinds::queens::Config>()
+            .register::<kinds::knight::Config>()
+            .register::<kinds::cryptarithm::Config>()
             .register::<kinds::pancakes::Config>()
+            .register::<kinds::blocks::RushHour>()
+            .register::<kinds::blocks::Klotski>()
+            .register::<kinds::graph::Config>()
     }
 }

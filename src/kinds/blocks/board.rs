@@ -107,7 +107,9 @@ impl Board {
             let detached = grid.detached(*squares);
             if detached != 0 {
                 let message = format!("this `{name}` is not joined to the first `{name}`");
-                return Err(board.error_at(detached, message).hint("give each piece its own letter"));
+                return Err(board
+                    .error_at(detached, message)
+                    .hint("give each piece its own letter"));
             }
         }
         Ok(board)

@@ -83,9 +83,8 @@ fn check_car(board: &Board, &Piece { name, squares }: &Piece) -> Result<(), Inva
     let (at, message, hint) = match size(squares) {
         (1, 1) => (squares, "has only one square", "a car has two or more; a wall is a small `x`"),
         (2.., 2..) => {
-            let is_bent_by = |&square: &usize| {
-                matches!(size(squares & (u64::MAX >> (63 - square))), (2.., 2..))
-            };
+            let is_bent_by =
+                |&square: &usize| matches!(size(squares & (u64::MAX >> (63 - square))), (2.., 2..));
             let bend = ones(squares).find(is_bent_by).map_or(squares, |square| 1 << square);
             (bend, "is bent", "a car lies in one row or one column, and has its own letter")
         }
@@ -105,7 +104,8 @@ fn erase(board: &Board, motion: Motion, notation: &'static Notation) -> Result<A
     } else if places <= most {
         Ok(AnyPuzzle::new(Blocks::<WIDE> { layout, notation }))
     } else {
-        let message = format!("these shapes have {places} places on the board, and {most} is the limit");
+        let message =
+            format!("these shapes have {places} places on the board, and {most} is the limit");
         Err(Invalid::new(message).hint("use fewer different shapes, or a smaller board"))
     }
 }

@@ -44,7 +44,8 @@ impl Layout {
         for (index, piece) in board.pieces.iter().enumerate() {
             // Nothing is interchangeable with the hero.
             let first = if index == 0 { 0 } else { heroes };
-            let place = layout.find(piece.squares, first).unwrap_or_else(|| layout.add_shape(piece));
+            let place =
+                layout.find(piece.squares, first).unwrap_or_else(|| layout.add_shape(piece));
             layout.start.push((place, piece.name));
         }
         layout.start.sort_unstable();

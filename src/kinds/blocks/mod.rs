@@ -45,8 +45,10 @@ impl<const WORDS: usize> Blocks<WORDS> {
             Motion::Lane => (1, (hero..=goal).fold(0, |way, place| way | self.squares(place))),
             Motion::Path => (1, to),
             Motion::Step => {
-                let corners = [from, to].map(|squares| self.layout.grid.coordinates(squares).next());
-                let [(row, column), (last_row, last_column)] = corners.map(Option::unwrap_or_default);
+                let corners =
+                    [from, to].map(|squares| self.layout.grid.coordinates(squares).next());
+                let [(row, column), (last_row, last_column)] =
+                    corners.map(Option::unwrap_or_default);
                 (row.abs_diff(last_row) + column.abs_diff(last_column), to)
             }
         };

@@ -112,9 +112,9 @@ impl Describe for Cryptarithm {
         let words = &self.equation.words;
         let width = words.iter().map(|word| word.symbols.len() + word.sign.len().max(1)).max()?;
         (words.len() <= MOST_WORDS_DRAWN).then(|| {
-            let lines = self.written(state).map(|(sign, word)| {
-                format!("{sign} {word:>rest$}", rest = width - sign.len())
-            });
+            let lines = self
+                .written(state)
+                .map(|(sign, word)| format!("{sign} {word:>rest$}", rest = width - sign.len()));
             Drawing::text(lines.collect::<Vec<_>>().join("\n"))
         })
     }

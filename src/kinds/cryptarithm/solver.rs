@@ -155,9 +155,10 @@ impl Solver {
     /// Whether both sides have the same digits in the columns that are complete.
     fn columns_agree(&self, Partial { values, given, .. }: &Partial) -> bool {
         self.moduli[*given].is_none_or(|modulus| {
-            let products = self.products.iter().map(|(weight, factors)| {
-                weight * values[factors.clone()].iter().product::<i128>()
-            });
+            let products = self
+                .products
+                .iter()
+                .map(|(weight, factors)| weight * values[factors.clone()].iter().product::<i128>());
             (values[0] + products.sum::<i128>()) % modulus == 0
         })
     }

@@ -50,9 +50,7 @@ impl Kind for Config {
                 AnyPuzzle::new(Reach { size, from, to })
             }
             Goal::Tour if size <= 8 => AnyPuzzle::new(Tour::<1>::new(size, from)),
-            Goal::Tour => {
-                AnyPuzzle::new(Tour::<{ GREATEST_TOUR.pow(2) / 64 }>::new(size, from))
-            }
+            Goal::Tour => AnyPuzzle::new(Tour::<{ GREATEST_TOUR.pow(2) / 64 }>::new(size, from)),
         })
     }
 }

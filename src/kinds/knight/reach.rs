@@ -75,7 +75,10 @@ impl Describe for Reach {
     }
 
     fn title(&self) -> Option<String> {
-        Some(format!("Knight on a board of {0}x{0}: from {1} to {2}", self.size, self.from, self.to))
+        Some(format!(
+            "Knight on a board of {0}x{0}: from {1} to {2}",
+            self.size, self.from, self.to
+        ))
     }
 
     fn drawing(&self, &knight: &Square) -> Option<Drawing> {
