@@ -1,0 +1,122 @@
+//! Rush Hour and Klotski.
+
+mod kind_support;
+
+use kind_support::*;
+use puzzlespace::Algorithm;
+
+fn rush_hour(board: &str) -> String {
+    format!("RushHour(board: \"{board}\")")
+}
+
+fn klotski(board: &str, metric: &str) -> String {
+    format!("Klotski(board: \"{board}\", metric: {metric})")
+}
+
+#[test]
+fn the_hardest_rush_hour_board_is_as_published() {
+    // michaelfogleman.com/rush
+    let text = rush_hour("IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM");
+    assert_cost(&text, Some(60), &[]);
+    assert_eq!(states(&text), 2332);
+    assert_cost(include_str!("../puzzles/rush-hour/rush-hour.ron"), Some(60), &[]);
+}
+
+#[test]
+fn huarong_dao_is_as_published() {
+    // 81 moves: github.com/SimonHung/Klotski. 25,955 states: github.com/tlaplus/Examples.
+    let text = r#"Klotski(board: "HAAI/HAAI/JBBK/JNOK/P..Q")"#;
+    assert_eq!(cost(text, Algorithm::Auto), Some(81));
+    assert_eq!(states(text), 25_955);
+}
+
+#[test]
+fn a_board_reads_the_same_however_its_rows_are_written() {
+    for board in ["ooBAABooo", "..B/AAB/.../", "\r\n . . B\r\n A A B\r\n\t...\r\n", "ooB AAB ooo"] {
+        assert_eq!(run(&rush_hour(board), Algorithm::Auto).solution(), None);
+        assert_eq!(states(&rush_hour(board)), 2);
+    }
+}
+
+#[test]
+fn cars_keep_their_letters_and_other_pieces_are_named_by_position() {
+    let cars = solution(&rush_hour("...x/AAB./..B./...."));
+    assert!(cars.moves().eq(["B down 1", "A right 2"]));
+    assert_eq!(cars.states().last().unwrap(), "ooox/ooAA/ooBo/ooBo");
+
+    let pieces = solution(&klotski("#A#./#B../#.##", "Piece"));
+    assert!(pieces.moves().eq(["row 2 col 2 right 1", "A down 2"]));
+    let corner = "A.#/#.#/#.#";
+    assert!(solution(&klotski(corner, "Piece")).moves().eq(["A right 1, down 2"]));
+    assert_eq!(solution(&klotski(corner, "Step")).length, 3);
+}
+
+#[test]
+fn pieces_of_one_shape_are_interchangeable_but_for_the_hero() {
+    // The hero on any of 9 squares, and two like pieces on any of the other 8.
+    assert_eq!(states(&klotski("ABC/.../...", "Step")), 9 * 28);
+    // The wide state: 64 places each for the hero and a single square, and 56 for a walled-in bar.
+    let board = format!("CC#AB.../###...../{}", "......../".repeat(6));
+    assert_eq!(states(&klotski(&board, "Step")), 58 * 57);
+}
+
+/// Drops pieces of these sizes on a board at random, after the hero.
+fn random_board(random: &mut fastrand::Rng, width: usize, sizes: &[(usize, usize)]) -> String {
+    let mut rows = vec![vec!['.'; width]; width];
+    for name in 'A'..='Q' {
+        let (high, wide) = if name == 'A' { (1, 2) } else { *random.choice(sizes).unwrap() };
+        let (top, left) = (random.usize(..=width - high), random.usize(..=width - wide));
+        if rows[top..top + high].iter().all(|row| row[left..left + wide].iter().all(|&c| c == '.'))
+        {
+            rows[top..top + high].iter_mut().for_each(|row| row[left..left + wide].fill(name));
+        }
+    }
+    rows.iter().map(String::from_iter).collect::<Vec<_>>().join("/")
+}
+
+#[test]
+fn the_estimates_never_mislead_and_labels_load_as_boards() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..60 {
+        let cars = random_board(&mut random, 5, &[(1, 2), (2, 1), (3, 1)]);
+        let pieces = random_board(&mut random, 3, &[(1, 1), (1, 2), (2, 1)]);
+        for (board, metric) in [(&cars, None), (&pieces, Some("Piece")), (&pieces, Some("Step"))] {
+            let text = |board: &str| metric.map_or(rush_hour(board), |m| klotski(board, m));
+            let outcome = run(&text(board), Algorithm::Dijkstra);
+            let least = outcome.solution().map(|solution| solution.cost);
+            assert_eq!(cost(&text(board), Algorithm::Astar), least, "{board}");
+            if let Some(step) = outcome.solution().and_then(|solution| solution.steps.first()) {
+                assert_eq!(cost(&text(&step.state), Algorithm::Astar).map(|c| c + 1), least);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wall_in_the_way_is_unsolvable_by_proof() {
+    assert_proved_unsolvable(&rush_hour("AAx./...."), "walls");
+    assert_proved_unsolvable(&rush_hour("AA.x/...."), "walls");
+    assert_proved_unsolvable(&klotski("A../###/...", "Step"), "walls");
+}
+
+#[test]
+fn bad_boards_are_refused_at_the_square() {
+    for (board, cause) in [
+        ("AA./BB./.«B».", "bent"),
+        ("AA./.«B»./...", "one square"),
+        ("«A»../A../...", "column"),
+        ("AA.../BB.«B»B", "not joined"),
+        ("«AA»/.../...", "row 1 has a length of 2"),
+        ("AA./«....»/...", "row 2 has a length of 4"),
+        ("AA./.«é»./...", "cannot have `é`"),
+        ("AA./.«0»./...", "cannot have `0`"),
+    ] {
+        assert_refused(&rush_hour(board), cause);
+    }
+    assert_refused(&rush_hour(&format!("AA{}«.»", ".".repeat(62))), "at most 64");
+    assert_refused(r#"RushHour(board: «"AAooo"»)"#, "5 squares");
+    assert_refused(r#"RushHour(board: «"aa./..."»)"#, "no piece `A`");
+    assert_refused(r#"Klotski(board: «" / "»)"#, "empty");
+    let shapes = "ABCCDDDE/FFFFGHHE/IIJJGH.K/II.JG..K/MM.....K/M......K/M......./........";
+    assert_refused(&format!("Klotski(board: «{shapes:?}»)"), "512");
+}
