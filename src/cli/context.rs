@@ -1,6 +1,6 @@
 //! What all the commands share.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 
 use super::progress::ProgressLine;
@@ -9,6 +9,7 @@ use super::{complaint, interrupt};
 use crate::catalog::Registry;
 use crate::diagnostic::LoadError;
 use crate::limits::{Cache, Cancel};
+use crate::report::words::printable;
 
 /// The columns that text fills when it does not go to a terminal.
 const DEFAULT_WIDTH: usize = 100;
@@ -30,7 +31,7 @@ impl Context {
         let chosen = std::env::var_os("PUZZLESPACE_CACHE_DIR").filter(|path| !path.is_empty());
         let folder =
             chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("puzzlespace")));
-        let size = terminal_size::terminal_size_of(std::io::stdout());
+        let size = terminal_size::terminal_size_of(io::stdout());
         Self {
             registry,
             cancel,
@@ -38,6 +39,12 @@ impl Context {
             progress: ProgressLine::new(),
             width: size.map_or(DEFAULT_WIDTH, |(width, _)| width.0.into()),
         }
+    }
+
+    /// Tells the user something that is no result and no error.
+    pub fn note(&self, text: &str) {
+        // With no standard error, there is nowhere left to say it.
+        let _ = self.progress.hidden(|| writeln!(io::stderr(), "note: {}", printable(text)));
     }
 
     /// Tells the user what went wrong, and gives the status that follows from it.

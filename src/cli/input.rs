@@ -14,11 +14,13 @@ use crate::erased::AnyPuzzle;
 #[derive(clap::Args)]
 pub(super) struct Puzzles {
     /// A file, a folder of .ron files, `-` for standard input, a built-in puzzle, or RON text
-    #[arg(value_name = "PUZZLE", required_unless_present = "jugs", value_hint = clap::ValueHint::AnyPath)]
+    #[arg(value_name = "PUZZLE", value_hint = clap::ValueHint::AnyPath)]
+    #[arg(required_unless_present = "jugs")]
     words: Vec<OsString>,
 
     /// The capacities of the classic jug puzzle, such as 3,5
-    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "target", value_parser = amount)]
+    #[arg(long, value_name = "A,B", requires = "target")]
+    #[arg(value_delimiter = ',', value_parser = amount)]
     jugs: Vec<u64>,
 
     /// The amount to measure with --jugs
@@ -43,6 +45,11 @@ impl Puzzles {
         let files = sources.chain(classic).map(|source| source?.read());
         let instances = files.flat_map(|file| each_or_failure(file.map(File::instances)));
         instances.take_while(|_| !context.cancel.is_cancelled())
+    }
+
+    /// Rewords the help on `words` for a command that calls [`single`](Self::single).
+    pub fn help_for_one(words: clap::Arg) -> clap::Arg {
+        words.help("One puzzle: a file, `-` for standard input, a built-in puzzle, or RON text")
     }
 
     /// The one puzzle of a command that takes no more.

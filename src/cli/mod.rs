@@ -7,11 +7,13 @@ mod flags;
 mod input;
 mod interrupt;
 mod output;
+mod output_file;
 mod paths;
 mod progress;
 mod status;
 
 mod compare;
+mod graph;
 mod listings;
 mod solve;
 
@@ -38,6 +40,7 @@ Exit status: 0 done, 1 unsolvable, 2 bad input or usage, 3 stopped by a limit, 1
 enum Command {
     Solve(solve::Args),
     Compare(compare::Args),
+    Graph(graph::Args),
     List(listings::List),
     Show(listings::Show),
     Algorithms(listings::Algorithms),
@@ -49,6 +52,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(context),
             Self::Compare(args) => args.run(context),
+            Self::Graph(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Show(args) => args.run(context),
             Self::Algorithms(args) => args.run(context),

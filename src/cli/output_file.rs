@@ -1,14 +1,14 @@
 //! A file that a command writes: checked before the work, and replaced atomically after it.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::interrupt;
 use super::paths::folder_of;
-use super::status::Failure;
+use super::status::{Ending, Failure, Status};
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -26,17 +26,19 @@ impl OutputFile {
         Ok(Self { typed: path.to_owned(), target })
     }
 
-    /// Puts `contents` in the file. After a failure or Ctrl-C, the old file is left whole.
-    pub fn write(&self, contents: &[u8]) -> Result<(), Failure> {
-        let written = match &self.target {
-            Some(target) => interrupt::without_exit(|| replace(target, contents)),
-            None => interrupt::waiting(|| {
-                OpenOptions::new().append(true).open(&self.typed)?.write_all(contents)
-            }),
+    /// Puts what `fill` writes in the file. Unless that ends as done, the old file is left whole.
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
+        let ending = match &self.target {
+            Some(target) => replace(target, fill),
+            None => interrupt::waiting(|| OpenOptions::new().append(true).open(&self.typed))
+                .map_err(Failure::Output)
+                .and_then(|device| buffered(&device, fill)),
         };
-        written.map_err(|error| match error.kind() {
-            ErrorKind::BrokenPipe => Failure::Output(error),
-            _ => unwritable(&self.typed, &error),
+        ending.map_err(|failure| match failure {
+            Failure::Output(error) if error.kind() != ErrorKind::BrokenPipe => {
+                unwritable(&self.typed, &error)
+            }
+            other => other,
         })
     }
 }
@@ -62,27 +64,34 @@ fn checked_target(path: &Path) -> io::Result<Option<PathBuf>> {
     }
     fs::metadata(folder_of(&target))?;
     // One byte finds a full disk too.
-    interrupt::without_exit(|| temporary_beside(&target)?.as_file().write_all(&[0]))?;
+    temporary_beside(&target)?.as_file().write_all(&[0])?;
     Ok(Some(target))
 }
 
-fn replace(target: &Path, contents: &[u8]) -> io::Result<()> {
+fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
     let temporary = temporary_beside(target)?;
-    let mut file = temporary.as_file();
-    file.write_all(contents)?;
     if let Ok(old) = fs::metadata(target) {
-        file.set_permissions(old.permissions())?;
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    file.sync_all()?;
-    if !interrupt::has_come() {
-        temporary.persist(target)?;
+    let status = buffered(temporary.as_file(), fill)?;
+    if status == Status::Done && !interrupt::has_come() {
+        temporary.as_file().sync_all()?;
+        temporary.persist(target).map_err(io::Error::from)?;
     }
-    Ok(())
+    Ok(status)
+}
+
+fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
+    let mut out = BufWriter::new(file);
+    let status = fill(&mut out)?;
+    out.flush()?;
+    Ok(status)
 }
 
 /// A temporary file with the permissions that any new file gets.
 fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().make_in(folder_of(target), |path| fs::File::create_new(path))
+    let create = |path: &Path| File::create_new(path);
+    interrupt::temporary(|| tempfile::Builder::new().make_in(folder_of(target), create))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {

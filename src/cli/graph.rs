@@ -1,0 +1,178 @@
+//! `puzzlespace graph`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::context::Context;
+use super::flags::{AlgorithmName, LimitFlags, SearchFlags};
+use super::input::Puzzles;
+use super::interrupt::Interruptible;
+use super::output::Output;
+use super::output_file::OutputFile;
+use super::status::{Ending, Failure, Status};
+use crate::graph::{Diagram, Format, RenderError, View};
+use crate::limits::Limits;
+use crate::report::words::counted;
+use crate::search::Algorithm;
+
+const FORMATS: [&str; 5] = ["dot", "json", "svg", "png", "pdf"];
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzlespace graph die-hard -o die-hard.svg
+  puzzlespace graph die-hard -a dfs --view tree | dot -Tpng > dfs.png
+  puzzlespace graph tartaglia --all --format json";
+
+/// Draw the states that an algorithm explores, or all that can be reached
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("words", Puzzles::help_for_one))]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: Puzzles,
+
+    /// The algorithm whose search is drawn
+    #[arg(short, long, default_value = "bfs", value_parser = AlgorithmName)]
+    algorithm: Algorithm,
+
+    /// Draw the whole reachable space
+    #[arg(long, conflicts_with = "algorithm")]
+    all: bool,
+
+    /// Which moves to draw
+    #[arg(long, value_enum, default_value = "full", ignore_case = true)]
+    view: ViewName,
+
+    /// The file to write, in the format of its ending [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The format, where no file's ending gives it [default: dot]
+    #[arg(long, ignore_case = true, value_parser = format_name())]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    search: SearchFlags,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+fn format_name() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(FORMATS).map(|name| Format::from_extension(&name).unwrap_or_default())
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ViewName {
+    /// Every move
+    Full,
+    /// The search tree
+    Tree,
+    /// The solution alone
+    Solution,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Ending {
+        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let format = self.format(path)?;
+        let file = path.map(OutputFile::check).transpose()?;
+        let instance = self.puzzle.single(context)?;
+        let (name, puzzle) = (&instance.name, instance.load(context)?);
+        let limits = context.progress.follow(&self.limits.limits(context, None), || name.clone());
+        let diagram = if self.all {
+            puzzle.whole_graph(&limits)
+        } else {
+            puzzle.explored_graph(&self.search.options(self.algorithm, &limits))
+        };
+        let diagram = diagram.map_err(|error| Failure::about(name, error))?;
+        if let Some(note) = self.note(&diagram) {
+            context.note(&note);
+        }
+        if context.cancel.is_cancelled() {
+            return Ok(Status::Interrupted);
+        }
+        let write = |out: &mut dyn Write| self.render(context, &diagram, format, &limits, out);
+        let status = match file {
+            Some(file) => file.write(write)?,
+            None => {
+                let mut output = Output::new(context, Default::default());
+                let status = write(&mut output)?;
+                output.flush()?;
+                status
+            }
+        };
+        Ok(status.max(diagram.ending().stop.map_or(Status::Done, |_| Status::Stopped)))
+    }
+
+    /// The format that was asked for, if it can be written to `path` on this machine.
+    fn format(&self, path: Option<&Path>) -> Result<Format, Failure> {
+        let refuse = |message: String, hint: String| Err(Failure::new(message, Some(hint)));
+        let ending = path.and_then(Path::extension).map(|ending| ending.to_string_lossy());
+        let format = match (self.format, ending.as_deref().map(|e| (e, Format::from_extension(e))))
+        {
+            (Some(asked), Some((ending, Some(implied)))) if asked != implied => {
+                let message = format!("a .{ending} file cannot hold {}", asked.extension());
+                return refuse(message, "leave out `--format`".to_owned());
+            }
+            (Some(format), _) | (None, Some((_, Some(format)))) => format,
+            (None, Some((ending, None))) => {
+                let hint = format!("end the name in one of {}", FORMATS.join(", "));
+                return refuse(format!("there is no graph format `{ending}`"), hint);
+            }
+            (None, None) => Format::Dot,
+        };
+        if matches!(format, Format::Png | Format::Pdf)
+            && path.is_none()
+            && io::stdout().is_terminal()
+        {
+            let name = format.extension();
+            return refuse(
+                format!("a terminal cannot show {name}"),
+                format!("add `-o graph.{name}`"),
+            );
+        }
+        format.check_available().map_err(|error| Failure::new(error.to_string(), None))?;
+        Ok(format)
+    }
+
+    /// Why the graph may hold less than was expected.
+    fn note(&self, diagram: &Diagram) -> Option<String> {
+        let (graph, ending) = (diagram.graph(), diagram.ending());
+        if let Some(stop) = ending.stop {
+            let states = counted(graph.node_count() as u64, "state");
+            let moves = counted(graph.edge_count() as u64, "move");
+            return Some(format!("{stop}, after {states} and {moves}"));
+        }
+        let reason = ending.unsolvable.as_ref()?;
+        let is_searched = graph.node_weights().any(|node| node.is_expanded);
+        let hint = if is_searched { "" } else { "; nothing was searched, so try `--all`" };
+        Some(format!("there is no solution: {reason}{hint}"))
+    }
+
+    fn render(
+        &self,
+        context: &Context,
+        diagram: &Diagram,
+        format: Format,
+        limits: &Limits,
+        out: &mut dyn Write,
+    ) -> Ending {
+        let view = match self.view {
+            ViewName::Full => View::Full,
+            ViewName::Tree => View::Tree,
+            ViewName::Solution => View::Solution,
+        };
+        match diagram.render(format, view, limits, Interruptible(out)) {
+            Ok(()) => Ok(Status::Done),
+            Err(_) if context.cancel.is_cancelled() => Ok(Status::Interrupted),
+            Err(RenderError::Io(error)) => Err(error.into()),
+            Err(error @ RenderError::TimedOut(_)) => {
+                context.note(&format!("{error}; allow more with `--max-time`, or write dot"));
+                Ok(Status::Stopped)
+            }
+            Err(error) => Err(Failure::new(error.to_string(), None)),
+        }
+    }
+}
