@@ -36,7 +36,7 @@ fn each_view_has_its_own_moves() {
 fn a_limit_gives_a_partial_graph_and_no_solution_gives_a_note() {
     let ran = run(&format!("graph '{ENDLESS}' --max-expanded 5 --format json")).exits(3);
     assert!(!measure(&ran.complains("the limit on expansions")).2);
-    run("graph impossible").exits(0).complains("gcd(2, 6)").complains("--all");
+    run("graph impossible").exits(0).complains("gcd(2, 6)").prints("(2, 6)");
 }
 
 #[test]

@@ -23,6 +23,15 @@ fn a_dozen_jugs_stand_in_named_columns() {
 }
 
 #[test]
+fn boards_stand_abreast_under_their_moves() {
+    run("solve 'Tiles(start: [[1, 2], [0, 3]])'").exits(0).prints(
+        "0. start           1. slide 3 left\n\
+         1 2                1 2\n\
+         . 3                3 .\n",
+    );
+}
+
+#[test]
 fn only_a_guarantee_is_claimed() {
     run("solve die-hard -a dfs").prints("Solved in 8 moves. A better solution may exist.");
     run("solve least-water -a bfs").prints("but a cheaper one may exist");

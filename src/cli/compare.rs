@@ -77,7 +77,8 @@ impl Args {
         }
         if !rows.is_empty() {
             let least_cost = least_cost(puzzle, &rows, || options(Algorithm::Auto));
-            Comparison { name, puzzle, rows, least_cost }.write(output, self.output.format)?;
+            let comparison = Comparison { name, puzzle, rows, least_cost, width: context.width };
+            comparison.write(output, self.output.format)?;
         }
         Ok(status)
     }

@@ -11,17 +11,14 @@ use crate::diagnostic::LoadError;
 use crate::limits::{Cache, Cancel};
 use crate::report::words::printable;
 
-/// The columns that text fills when it does not go to a terminal.
-const DEFAULT_WIDTH: usize = 100;
-
 pub(super) struct Context {
     pub registry: Registry,
     /// Set by Ctrl-C, and when standard output takes no more.
     pub cancel: Cancel,
     pub cache: Cache,
     pub progress: ProgressLine,
-    /// The columns that text may fill.
-    pub width: usize,
+    /// The columns of the terminal, if standard output is one.
+    pub width: Option<usize>,
 }
 
 impl Context {
@@ -37,7 +34,7 @@ impl Context {
             cancel,
             cache: folder.map(Cache::in_folder).unwrap_or_default(),
             progress: ProgressLine::new(),
-            width: size.map_or(DEFAULT_WIDTH, |(width, _)| width.0.into()),
+            width: size.map(|(width, _)| width.0.into()),
         }
     }
 

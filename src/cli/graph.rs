@@ -145,10 +145,7 @@ impl Args {
             let moves = counted(graph.edge_count() as u64, "move");
             return Some(format!("{stop}, after {states} and {moves}"));
         }
-        let reason = ending.unsolvable.as_ref()?;
-        let is_searched = graph.node_weights().any(|node| node.is_expanded);
-        let hint = if is_searched { "" } else { "; nothing was searched, so try `--all`" };
-        Some(format!("there is no solution: {reason}{hint}"))
+        ending.unsolvable.as_ref().map(|reason| format!("there is no solution: {reason}"))
     }
 
     fn render(

@@ -25,6 +25,8 @@ const COLUMNS: [&str; 11] = [
     "time",
 ];
 const FIRST_NUMBER: usize = 3;
+/// The columns that a narrow terminal goes without, the first of them first.
+const DISPENSABLE: [&str; 4] = ["generated", "distinct", "guarantee", "frontier"];
 
 /// One algorithm's run.
 pub(crate) struct Row {
@@ -46,6 +48,8 @@ pub(crate) struct Comparison<'a> {
     pub rows: Vec<Row>,
     /// The cost of the cheapest solution, where that is known.
     pub least_cost: Option<Cost>,
+    /// The columns of the terminal, if the report goes to one.
+    pub width: Option<usize>,
 }
 
 impl Comparison<'_> {
@@ -72,15 +76,36 @@ impl Comparison<'_> {
             }
             Format::Text => {
                 writeln!(out, "{}\n", heading(self.name, self.puzzle))?;
-                let rows = std::iter::once(COLUMNS.map(str::to_owned).to_vec()).chain(rows);
-                table::write_aligned(out, rows, |column| column >= FIRST_NUMBER)?;
-                writeln!(out, "\n{}", printable(&conclusion(self)))
+                writeln!(
+                    out,
+                    "{}\n\n{}",
+                    self.fitted_table(&rows.collect::<Vec<_>>()),
+                    printable(&conclusion(self))
+                )
             }
             Format::Markdown => {
                 writeln!(out, "## {}\n", markdown(&heading(self.name, self.puzzle)))?;
                 out.write_all(table::markdown_header(&COLUMNS).as_bytes())?;
                 rows.try_for_each(|cells| table::write_markdown_row(out, &cells))?;
                 writeln!(out, "\n{}", markdown(&conclusion(self)))
+            }
+        }
+    }
+
+    /// The table, without as many columns as must go for it to fit the terminal.
+    fn fitted_table(&self, rows: &[Vec<String>]) -> String {
+        let header = COLUMNS.map(str::to_owned).to_vec();
+        let repeats_moves = self.puzzle.facts().unit_costs.then_some("cost");
+        let mut dispensable = repeats_moves.into_iter().chain(DISPENSABLE);
+        let mut kept: Vec<usize> = (0..COLUMNS.len()).collect();
+        loop {
+            let cut = |row: &Vec<String>| kept.iter().map(|&column| row[column].clone()).collect();
+            let rows = std::iter::once(&header).chain(rows).map(cut);
+            let text = table::aligned(rows, |column| kept[column] >= FIRST_NUMBER);
+            let overflows = |width| text.lines().any(|line| line.chars().count() > width);
+            match dispensable.next().filter(|_| self.width.is_some_and(overflows)) {
+                Some(name) => kept.retain(|&column| COLUMNS[column] != name),
+                None => return text,
             }
         }
     }

@@ -68,7 +68,8 @@ impl Record {
         if format == Format::Text {
             let names = first.0.iter().map(|&(name, _)| name.to_owned()).collect();
             let rows = records.iter().map(|record| record.cells(str::to_owned));
-            return table::write_aligned(out, std::iter::once(names).chain(rows), |_| false);
+            let text = table::aligned(std::iter::once(names).chain(rows), |_| false);
+            return writeln!(out, "{text}");
         }
         out.write_all(first.header(format).as_bytes())?;
         records.iter().try_for_each(|record| record.write(out, format))

@@ -18,8 +18,8 @@ pub(crate) struct SolveReport<'a> {
     pub answer: &'a Answer<'a>,
     /// The most steps to write.
     pub show: u64,
-    /// The columns that text may fill.
-    pub width: usize,
+    /// The columns of the terminal, if the report goes to one.
+    pub width: Option<usize>,
     /// Ends the steps early, and the report properly.
     pub cancel: &'a Cancel,
 }

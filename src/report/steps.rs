@@ -8,6 +8,8 @@ use super::words::{padded, printable};
 use crate::erased::{ShownState, ShownStep};
 use crate::puzzle::{Bar, Drawing};
 
+/// The columns that drawings fill when they do not go to a terminal.
+const DEFAULT_WIDTH: usize = 100;
 /// Steps are aligned this many at a time, since there may be no end to them.
 const PAGE: usize = 1024;
 /// Nobody follows more drawings than this.
@@ -35,7 +37,8 @@ pub(super) struct StepWriter {
 }
 
 impl StepWriter {
-    pub fn new(width: usize, shows_costs: bool) -> Self {
+    pub fn new(width: Option<usize>, shows_costs: bool) -> Self {
+        let width = width.unwrap_or(DEFAULT_WIDTH);
         Self { width, shows_costs, columns: [0; 4], vessels: Vec::new() }
     }
 

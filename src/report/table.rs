@@ -6,12 +6,11 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::words::{markdown, printable};
 
-/// Writes a table with no rules. The columns that `is_numeric` picks are aligned to the right.
-pub(super) fn write_aligned(
-    out: &mut dyn Write,
+/// A table with no rules. The columns that `is_numeric` picks are aligned to the right.
+pub(super) fn aligned(
     rows: impl IntoIterator<Item = Vec<String>>,
     is_numeric: impl Fn(usize) -> bool,
-) -> io::Result<()> {
+) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     for row in rows {
@@ -23,7 +22,7 @@ pub(super) fn write_aligned(
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
-    writeln!(out, "{}", table.trim_fmt())
+    table.trim_fmt()
 }
 
 pub(super) fn markdown_header(names: &[&str]) -> String {
