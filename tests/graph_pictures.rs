@@ -158,6 +158,17 @@ fn a_graph_too_large_for_a_page_is_refused() {
 }
 
 #[test]
+fn writing_can_be_cancelled() {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let limits = Limits::new().cancelled_by(&cancel);
+    for format in [Format::Dot, Format::Json, Format::Svg] {
+        let result = wordy(3000, "state").render(format, View::Full, &limits, Vec::new());
+        assert!(matches!(result, Err(RenderError::Cancelled)), "{format:?}");
+    }
+}
+
+#[test]
 fn without_graphviz_svg_is_ours_and_png_says_what_to_install() {
     let empty = tempfile::tempdir().unwrap();
     // The path belongs to the whole process, so this test runs itself in another.

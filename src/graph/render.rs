@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::{Diagram, View, graphviz};
-use crate::limits::Limits;
+use crate::limits::{Cancel, Limits};
 
 /// Beyond these states and moves, Graphviz would only copy our layout into an SVG, and slowly.
 const LARGEST_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
 /// Beyond these, a PNG is a blur, and it or a PDF takes minutes.
-const LARGEST_PAGE: (usize, usize) = (30_000, 300_000);
+const LARGEST_PAGE: (usize, usize) = (30_000, 100_000);
 
 /// A format that a [`Diagram`] is [rendered](Diagram::render) in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -91,7 +91,7 @@ pub enum RenderError {
 impl Diagram {
     /// Writes a view in any format. `out` gets nothing from a Graphviz that fails.
     ///
-    /// Graphviz can be cancelled through `limits`, and gets their time limit anew, or a minute.
+    /// It can be cancelled through `limits`. Graphviz gets their time limit anew, or a minute.
     ///
     /// ```
     /// use puzzlespace::graph::{Format, View};
@@ -114,6 +114,20 @@ impl Diagram {
         limits: &Limits,
         mut out: impl Write,
     ) -> Result<(), RenderError> {
+        let out = Cancellable { out: &mut out, cancel: &limits.cancel };
+        self.dispatch(format, view, limits, out).map_err(|error| match error {
+            RenderError::Io(_) if limits.cancel.is_cancelled() => RenderError::Cancelled,
+            error => error,
+        })
+    }
+
+    fn dispatch(
+        &self,
+        format: Format,
+        view: View,
+        limits: &Limits,
+        mut out: Cancellable<'_>,
+    ) -> Result<(), RenderError> {
         let fits = |(states, moves)| {
             self.nodes_in(view).len() <= states && self.edges_in(view).len() <= moves
         };
@@ -129,5 +143,24 @@ impl Diagram {
                 result => result,
             },
         }
+    }
+}
+
+/// A large graph takes seconds to write, so each write asks whether to go on.
+struct Cancellable<'a> {
+    out: &'a mut dyn Write,
+    cancel: &'a Cancel,
+}
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.cancel.is_cancelled() {
+            return Err(io::Error::other(RenderError::Cancelled));
+        }
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
