@@ -31,15 +31,24 @@ fn each_arrangement_of_queens_is_one_state() {
 
 #[test]
 fn queens_on_a_large_board_attack_no_other() {
-    let outcome = run("Queens(size: 17)", Algorithm::Auto);
+    let outcome = run("Queens(size: 26)", Algorithm::Auto);
     assert_eq!(outcome.algorithm, Algorithm::Dfs);
     let last = outcome.solution().unwrap().states().last().unwrap();
     let lines = last.split(' ').flat_map(|square| {
         let (file, rank) = (i32::from(square.as_bytes()[0]), square[1..].parse::<i32>().unwrap());
         [file, rank, file + rank, file - rank].into_iter().enumerate()
     });
-    assert_eq!(lines.collect::<HashSet<_>>().len(), 4 * 17);
+    assert_eq!(lines.collect::<HashSet<_>>().len(), 4 * 26);
     assert_eq!(solution("Queens(size: 4)").states().last().unwrap(), "b4 d3 a2 c1");
+}
+
+#[test]
+fn queens_of_every_size_need_little_backtracking() {
+    let options = Options::new().limits(&Limits::new().max_expanded(2000));
+    for size in 4..=32 {
+        let outcome = load(&format!("Queens(size: {size})")).solve(&options).unwrap();
+        assert_eq!(outcome.solution().map(|solution| solution.length), Some(size));
+    }
 }
 
 #[test]

@@ -93,4 +93,5 @@ fn unknown_nodes_and_repeated_estimates_are_refused() {
         assert_refused(&format!(r#"Graph(edges: [("Arad", "B", 1)], {fields})"#), cause);
     }
     assert_refused(r#"Graph(edges: «[]», start: "A", goals: ["A"])"#, "0 edges");
+    assert_refused(r#"Graph(edges: [«("A", "B")»], start: "A", goals: ["A"])"#, "no cost");
 }

@@ -31,7 +31,7 @@ fn every_search_finds_the_fewest_moves() {
 #[test]
 fn towers_taller_than_the_heuristics_table_are_solved_optimally() {
     // OEIS A007664 and A007665.
-    assert_eq!(cost(&hanoi(9, 4), Algorithm::Auto), Some(41));
+    assert_eq!(cost(&hanoi(9, 4), Algorithm::FastAstar), Some(41));
     assert_eq!(cost(&hanoi(7, 5), Algorithm::Auto), Some(19));
 }
 
@@ -42,6 +42,19 @@ fn three_pegs_need_no_search() {
         assert_eq!(outcome.algorithm, Algorithm::Direct);
         assert_eq!(outcome.solution().unwrap().length, (1 << disks) - 1);
     }
+}
+
+#[test]
+fn four_pegs_need_no_search_and_five_have_no_proved_method() {
+    // OEIS A007664: each further disk adds 2^k moves, for k + 1 disks in a row.
+    let increments = (0..).flat_map(|k| std::iter::repeat_n(1 << k, k + 1));
+    let mut least = 0;
+    for (disks, increment) in (1..=63).zip(increments) {
+        least += increment;
+        assert_eq!(cost(&hanoi(disks, 4), Algorithm::Direct), Some(least));
+    }
+    assert_eq!(cost(&hanoi(20, 4), Algorithm::Auto), Some(289));
+    assert_ne!(run(&hanoi(3, 5), Algorithm::Auto).algorithm, Algorithm::Direct);
 }
 
 #[test]

@@ -59,7 +59,10 @@ impl<const ROWS: usize> Puzzle for Queens<ROWS> {
                 (row + 1, down | queen, (left | queen) >> 1, (right | queen) << 1);
         }
         // On a full board every file is attacked, so `row` stays in range.
-        for file in ones(!(down | left | right) & ((1 << self.size) - 1)) {
+        let free = !(down | left | right) & ((1 << self.size) - 1);
+        // Beginning at the edge, a depth-first search would need millions of states on large boards.
+        let left_third = (1 << (self.size / 3)) - 1;
+        for file in ones(free & !left_third).chain(ones(free & left_third)) {
             let mut next = *state;
             next[row] = file as u8;
             emit(Square::new(file, self.size - 1 - row), next);

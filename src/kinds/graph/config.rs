@@ -15,7 +15,7 @@ const MOST_EDGES: usize = 10_000_000;
 #[derive(Deserialize)]
 #[serde(rename = "Graph", deny_unknown_fields)]
 pub(crate) struct Config {
-    edges: Vec<(String, String, Cost)>,
+    edges: Vec<Edge>,
     start: String,
     goals: Vec<String>,
     #[serde(default)]
@@ -23,6 +23,10 @@ pub(crate) struct Config {
     #[serde(default, deserialize_with = "entries")]
     heuristic: Vec<(String, Cost)>,
 }
+
+/// From, to, and the cost, whose absence is reported with a better message than serde's.
+#[derive(Deserialize)]
+struct Edge(String, String, #[serde(default)] Option<Cost>);
 
 /// Reads a map as a list, since a map would let the last of two equal keys win in silence.
 fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Cost)>, D::Error> {
@@ -69,8 +73,8 @@ impl<'a> Nodes<'a> {
         })
     }
 
-    fn connect(&mut self, (from, to, cost): &'a (String, String, Cost), directed: bool) {
-        let (from, to, cost) = (self.find_or_add(from), self.find_or_add(to), *cost);
+    fn connect(&mut self, from: &'a str, to: &'a str, cost: Cost, directed: bool) {
+        let (from, to) = (self.find_or_add(from), self.find_or_add(to));
         self.list[from as usize].leaving.push(Link { other: to, cost });
         let (end, back) = (&mut self.list[to as usize], Link { other: from, cost });
         if directed {
@@ -91,12 +95,18 @@ impl Kind for Config {
             return Err(error.field("edges").hint(hint));
         }
         let mut nodes = Nodes::default();
-        self.edges.iter().for_each(|edge| nodes.connect(edge, self.directed));
+        for (item, Edge(from, to, cost)) in self.edges.iter().enumerate() {
+            let cost = cost.ok_or_else(|| {
+                let error = Invalid::new("this edge has no cost").field("edges").item(item);
+                error.hint(format!("add one, as in ({from:?}, {to:?}, 1)"))
+            })?;
+            nodes.connect(from, to, cost, self.directed);
+        }
         let start = nodes.find(&self.start).map_err(|error| error.field("start"))?;
         let goals = self.mark_goals(&mut nodes)?;
         self.set_estimates(&mut nodes)?;
 
-        let facts = Facts::new().unit_costs(self.edges.iter().all(|&(_, _, cost)| cost == 1));
+        let facts = Facts::new().unit_costs(self.edges.iter().all(|edge| edge.2 == Some(1)));
         let mut graph = Graph { nodes: nodes.list, start, goals, directed: self.directed, facts };
         graph.facts = facts.heuristic_may_overestimate(graph.overestimates());
         Ok(AnyPuzzle::new(graph))

@@ -1,5 +1,6 @@
 //! The towers of Hanoi: move a tower from the first peg to the last, never a disk onto a smaller.
 
+mod direct;
 mod heuristic;
 mod numbering;
 mod towers;
@@ -133,17 +134,8 @@ impl<S: Packed> Puzzle for Hanoi<S> {
         Facts::new().unit_costs(true)
     }
 
-    /// On three pegs, the binary digits of a move's number tell its disk and its pegs.
     fn direct(&self) -> Option<Direct<'_, S, Move>> {
-        let length = (self.pegs == 3).then(|| self.all_disks())?;
-        let pegs = if self.disks % 2 == 1 { [0, 1, 2] } else { [0, 2, 1] };
-        let steps = (1..=length).scan(Towers::default(), move |towers, number| {
-            let disk = number & number.wrapping_neg();
-            let [from, to] = [number - disk, number + disk].map(|n| pegs[(n % 3) as usize]);
-            *towers = towers.moved(disk, from, to);
-            Some((Move { from: from as u8, to: to as u8 }, S::pack(*towers)))
-        });
-        Some(Direct::new(S::pack(Towers::default()), length, length, steps))
+        self.frame_stewart()
     }
 
     fn reverse(&self) -> Option<impl Reverse<S>> {
