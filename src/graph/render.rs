@@ -8,7 +8,7 @@ use crate::limits::{Cancel, Limits};
 
 /// Beyond these states and moves, Graphviz would only copy our layout into an SVG, and slowly.
 const LARGEST_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
-/// Beyond these, a PNG is a blur, and it or a PDF takes minutes.
+/// Beyond these, a PNG is a blur, and Graphviz is slow on it or on a PDF.
 const LARGEST_PAGE: (usize, usize) = (30_000, 100_000);
 
 /// A format that a [`Diagram`] is [rendered](Diagram::render) in.

@@ -81,11 +81,11 @@ fn board(columns: usize, cells: &[Cell]) -> Option<Grid> {
     let width = SIDE.max((widest * 1.25 + 2.0).ceil());
     let tile = |cell: &Cell| {
         let fill = match cell.group {
-            _ if cell.role == empty.role => "#f8fafc",
+            _ if cell.role == empty.role => "#ebeff5",
             _ if cell.role == wall.role => "#475569",
             _ if cell.role == Cell::hero("").role => "#f87171",
             Some(group) => PIECES[group as usize % PIECES.len()],
-            None => "#bcccdf",
+            None => "#b3c5dc",
         };
         Tile { text: text(cell), fill, width }
     };
@@ -106,7 +106,7 @@ fn piles(stacks: &[Vec<u32>]) -> Option<Grid> {
     let largest = f64::from(*stacks.iter().flatten().max()?).max(1.0);
     let widest = if stacks.len() == 1 { 44.0 } else { 6.0 + 4.0 * largest.clamp(4.0, 9.0) };
     let tile = |size: Option<&u32>| {
-        let (fill, width) = size.map_or(("#cbd5e1", 2.0), |&size| {
+        let (fill, width) = size.map_or(("#a3b1c6", 2.0), |&size| {
             let half = (widest - 4.0) / 2.0 * f64::from(size) / largest;
             (DISKS[size as usize % DISKS.len()], 4.0 + 2.0 * half.round())
         });

@@ -93,7 +93,8 @@ impl Page {
 
     /// How much the caption is enlarged, to be read when the whole page is in view.
     pub fn caption_scale(&self) -> f64 {
-        ((self.bounds[1].x - self.bounds[0].x) / 1300.0).clamp(1.0, 40.0)
+        // Graphviz ignores a font of more than 255 points.
+        ((self.bounds[1].x - self.bounds[0].x) / 1300.0).clamp(1.0, 15.0)
     }
 
     fn is_labelled(&self, link: &Link) -> bool {
