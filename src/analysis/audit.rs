@@ -1,0 +1,232 @@
+//! Holds a heuristic against the true costs.
+
+use std::fmt;
+
+use super::Unfinished;
+use super::edges::filled;
+use super::shortest::UNREACHED;
+use super::source::{Described, Numbered};
+use super::space::{Space, stop_of};
+use crate::engine::Id;
+use crate::limits::Limits;
+use crate::puzzle::{Cost, Describe};
+use crate::run::Meter;
+
+/// What is known of a heuristic, over the reachable states.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// Whether it never overestimates; `None` if a limit left that open.
+    pub admissible: Option<bool>,
+    /// Whether it is 0 at every goal, and no move lowers it by more than the move's cost; `None`
+    /// if a limit left that open.
+    pub consistent: Option<bool>,
+    /// Of the states where it overestimates, the one nearest to a goal.
+    pub overestimate: Option<Overestimate>,
+    /// Of the moves that lower it too much, the one that begins nearest to a goal.
+    pub inconsistency: Option<Inconsistency>,
+    /// How near it comes to the true cost, if that is known and is above 0 anywhere.
+    pub closeness: Option<Closeness>,
+}
+
+/// A state whose estimate is above its true cost. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overestimate {
+    /// The state's label.
+    pub state: String,
+    /// What the heuristic says.
+    pub estimate: Cost,
+    /// The least cost from the state to a goal.
+    pub true_cost: Cost,
+    /// False if a limit cut the space short, so that the true cost may be lower still.
+    pub is_exact: bool,
+}
+
+/// A move that lowers the estimate by more than it costs. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inconsistency {
+    /// The label of the state before the move.
+    pub state: String,
+    /// The estimate there.
+    pub estimate: Cost,
+    /// The move's label.
+    pub action: String,
+    /// The move's cost.
+    pub cost: Cost,
+    /// The label of the state after the move.
+    pub next_state: String,
+    /// The estimate there.
+    pub next_estimate: Cost,
+}
+
+/// Means over the states that can reach a goal, and not for free.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Closeness {
+    /// The mean estimate.
+    pub mean_estimate: f64,
+    /// The mean true cost.
+    pub mean_true_cost: f64,
+    /// The mean of the estimate divided by the true cost: 1 for a perfect heuristic.
+    pub mean_ratio: f64,
+}
+
+impl fmt::Display for Overestimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { state, estimate, true_cost, is_exact } = self;
+        let bound = if *is_exact { "" } else { "at most " };
+        write!(f, "at {state} it estimates {estimate}, but the true cost is {bound}{true_cost}")
+    }
+}
+
+impl fmt::Display for Inconsistency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { state, estimate, action, cost, next_state, next_estimate } = self;
+        write!(
+            f,
+            "it falls from {estimate} at {state} to {next_estimate} at {next_state}, but \
+             \"{action}\" costs only {cost}"
+        )
+    }
+}
+
+/// Why a heuristic did not pass its [`audit`]. `Debug` gives the same sentence as `Display`, so
+/// that a test which unwraps it fails in plain words.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AuditFailure {
+    /// It is not admissible.
+    #[error("the heuristic is not admissible: {0}")]
+    Overestimates(Overestimate),
+    /// No counterexample was found, but not every state was checked.
+    #[error("the audit of the heuristic did not finish: {0}")]
+    Unfinished(Unfinished),
+}
+
+impl fmt::Debug for AuditFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Proves that the puzzle's heuristic never overestimates on the reachable states, or refutes it.
+/// The [`Audit`] of one that passes says whether it is consistent too, and how close it comes.
+///
+/// ```
+/// use puzzlespace::{Limits, analysis::audit, from_fn};
+///
+/// let stairs = || from_fn(0_u64, |&n| [1, 2].map(|up| (up, 9.min(n + up))), |&n| n == 9);
+/// let careful = stairs().with_heuristic(|&n| (9 - n) / 2);
+/// assert_eq!(audit(&careful, &Limits::new()).unwrap().consistent, Some(true));
+///
+/// let hasty = stairs().with_heuristic(|&n| 9 - n);
+/// assert_eq!(
+///     audit(&hasty, &Limits::new()).unwrap_err().to_string(),
+///     "the heuristic is not admissible: at 7 it estimates 2, but the true cost is 1"
+/// );
+/// ```
+///
+/// # Errors
+/// The smallest counterexample; or the limit or the fault that left the question open.
+pub fn audit<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Audit, AuditFailure> {
+    let mut audit = Audit::default();
+    let ended = audit_alone(&mut Numbered::new(puzzle), limits, &mut audit);
+    match (ended, audit.overestimate.take()) {
+        (Ok(()) | Err(Unfinished::Stopped(_)), Some(found)) => {
+            Err(AuditFailure::Overestimates(found))
+        }
+        (Err(unfinished), _) => Err(AuditFailure::Unfinished(unfinished)),
+        (Ok(()), None) => Ok(audit),
+    }
+}
+
+fn audit_alone(
+    source: &mut dyn Described,
+    limits: &Limits,
+    audit: &mut Audit,
+) -> Result<(), Unfinished> {
+    let (space, budget) = Space::explore(source, limits)?;
+    let mut meter = Meter::new(&budget, "auditing");
+    let to_goal = space.costs_to_goal(&mut meter).map_err(Unfinished::from);
+    let ended = to_goal.and_then(|to_goal| audit.fill(source, &space, &to_goal, &mut meter));
+    source.check_fault()?;
+    space.stopped.or(stop_of(ended)?).map_or(Ok(()), |stop| Err(stop.into()))
+}
+
+impl Audit {
+    /// Records each finding as it is proved. In part of a space `to_goal` holds upper bounds,
+    /// which can refute a heuristic but not clear it.
+    pub(super) fn fill(
+        &mut self,
+        source: &dyn Described,
+        space: &Space,
+        to_goal: &[u128],
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Unfinished> {
+        source.prepare(meter.budget)?;
+        let mut estimates = filled(space.len(), 0, meter.budget)?;
+        let (mut sums, mut summed) = ([0.0; 3], 0.0);
+        let mut nearest = UNREACHED;
+        for id in space.ids() {
+            meter.expand()?;
+            let (estimate, cost) = (source.estimate(id), to_goal[id as usize]);
+            estimates[id as usize] = estimate;
+            if cost < nearest.min(estimate.into()) {
+                nearest = cost;
+                let (state, is_exact) = (source.label(id), space.is_whole() || cost == 0);
+                let true_cost = cost as Cost;
+                self.overestimate = Some(Overestimate { state, estimate, true_cost, is_exact });
+                (self.admissible, self.consistent) = (Some(false), Some(false));
+            }
+            if cost != 0 && cost != UNREACHED {
+                let (estimate, cost) = (estimate as f64, cost as f64);
+                sums = [sums[0] + estimate, sums[1] + cost, sums[2] + estimate / cost];
+                summed += 1.0;
+            }
+        }
+        if space.is_whole() {
+            self.admissible.get_or_insert(true);
+            let [mean_estimate, mean_true_cost, mean_ratio] = sums.map(|sum| sum / summed);
+            self.closeness =
+                (summed > 0.0).then_some(Closeness { mean_estimate, mean_true_cost, mean_ratio });
+        }
+        self.check_moves(source, space, to_goal, &estimates, meter)
+    }
+
+    fn check_moves(
+        &mut self,
+        source: &dyn Described,
+        space: &Space,
+        to_goal: &[u128],
+        estimates: &[Cost],
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Unfinished> {
+        let mut nearest = None;
+        for id in space.ids() {
+            meter.expand()?;
+            let estimate = estimates[id as usize];
+            let falls_too_far =
+                |&(to, cost): &(Id, Cost)| estimate.saturating_sub(estimates[to as usize]) > cost;
+            if nearest.is_none_or(|nearest| to_goal[id as usize] < nearest)
+                && let Some((to, cost)) = space.edges.from(id).find(falls_too_far)
+            {
+                nearest = Some(to_goal[id as usize]);
+                self.consistent = Some(false);
+                self.inconsistency = Some(Inconsistency {
+                    state: source.label(id),
+                    estimate,
+                    action: source.move_label(id, to)?,
+                    cost,
+                    next_state: source.label(to),
+                    next_estimate: estimates[to as usize],
+                });
+            }
+        }
+        if space.is_whole() {
+            self.consistent.get_or_insert(true);
+        }
+        Ok(())
+    }
+}

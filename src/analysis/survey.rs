@@ -1,0 +1,146 @@
+//! Gathers the facts about a space.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use super::bottlenecks::bottlenecks;
+use super::counting::count_optimal;
+use super::shortest::UNREACHED;
+use super::source::{Described, Numbered};
+use super::space::{Space, stop_of};
+use super::{Audit, SolutionCount, Unfinished};
+use crate::engine::{Count, Id};
+use crate::limits::{Limits, Stop};
+use crate::puzzle::Describe;
+use crate::run::{Error, Meter};
+
+/// Facts about the states that a puzzle's starts lead to, those beyond a goal included.
+///
+/// If a limit [stopped](Count::stopped) the analysis, whatever it had not proved is `None`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The states by their depth, the time taken, and the limit that was reached, if one was.
+    pub count: Count,
+    /// See [`Describe::conceivable_states`].
+    pub conceivable_states: Option<u128>,
+    /// The moves of all the states.
+    pub moves: Option<u64>,
+    /// The goal states.
+    pub goals: Option<u64>,
+    /// The states from which no goal can be reached.
+    pub dead_ends: Option<u64>,
+    /// The cost of the cheapest solution; `None` also if there is no solution.
+    pub least_cost: Option<u128>,
+    /// How many solutions have that cost.
+    pub optimal_solutions: Option<SolutionCount>,
+    /// The state whose cheapest solution costs most; `None` also if there is no solution.
+    pub hardest_start: Option<HardestStart>,
+    /// The labels of the states that every solution passes through, optimal or not, in order.
+    pub bottlenecks: Option<Vec<String>>,
+    /// Each amount that a state [measures](Describe::measures), with its least cost. After a
+    /// limit, amounts may be missing.
+    pub measures: BTreeMap<u64, u128>,
+    /// The audit of the heuristic.
+    pub heuristic: Audit,
+}
+
+/// The reachable state whose cheapest solution costs most: of several, the first that is met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HardestStart {
+    /// The state's label.
+    pub state: String,
+    /// The least cost from there to a goal.
+    pub cost: u128,
+}
+
+/// Enumerates a puzzle's space and studies it; the [module](super) has an example.
+///
+/// # Errors
+/// If the puzzle reports a fault, or contradicts itself. A limit is not an error.
+pub fn analyze<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Analysis, Error> {
+    survey(&mut Numbered::new(puzzle), puzzle.conceivable_states(), limits)
+}
+
+fn survey(
+    source: &mut dyn Described,
+    conceivable_states: Option<u128>,
+    limits: &Limits,
+) -> Result<Analysis, Error> {
+    let started = Instant::now();
+    let (mut space, budget) = Space::explore(source, limits)?;
+    let histogram = std::mem::take(&mut space.histogram);
+    let mut analysis = Analysis {
+        count: Count { histogram, stopped: None, elapsed: started.elapsed() },
+        conceivable_states,
+        moves: space.is_whole().then_some(space.moves),
+        goals: space.is_whole().then(|| space.goals().count() as u64),
+        dead_ends: None,
+        least_cost: None,
+        optimal_solutions: None,
+        hardest_start: None,
+        bottlenecks: None,
+        measures: BTreeMap::new(),
+        heuristic: Audit::default(),
+    };
+    let ended = analysis.fill(source, &space, &mut Meter::new(&budget, "analysing"));
+    source.check_fault()?;
+    analysis.count.stopped = space.stopped.or(stop_of(ended)?);
+    analysis.count.elapsed = started.elapsed();
+    Ok(analysis)
+}
+
+impl Analysis {
+    /// Records each fact as it is proved, so that a limit loses none.
+    fn fill(
+        &mut self,
+        source: &dyn Described,
+        space: &Space,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Unfinished> {
+        let to_goal = space.costs_to_goal(meter)?;
+        let from_start = space.costs_from_start(meter)?;
+        // A path that the known links lack costs at least as much as an unexpanded state does.
+        let horizon = from_start[space.edges.states()..].iter().copied().min().unwrap_or(UNREACHED);
+        let least = to_goal[..space.starts as usize].iter().copied().min().unwrap_or(UNREACHED);
+        self.least_cost = (least != UNREACHED && least <= horizon).then_some(least);
+        if space.is_whole() {
+            self.dead_ends = Some(to_goal.iter().filter(|&&cost| cost == UNREACHED).count() as u64);
+            let solvable = space.ids().zip(&to_goal).filter(|&(_, &cost)| cost != UNREACHED);
+            let hardest = solvable.rev().max_by_key(|&(_, cost)| cost);
+            self.hardest_start =
+                hardest.map(|(id, &cost)| HardestStart { state: source.label(id), cost });
+        }
+        if self.least_cost.is_none() {
+            self.optimal_solutions = space.is_whole().then(|| 0.into());
+        } else if least < horizon || source.facts().unit_costs {
+            self.optimal_solutions = Some(count_optimal(space, &to_goal, least, meter)?);
+        }
+        self.heuristic.fill(source, space, &to_goal, meter)?;
+        self.measures = measures(source, &from_start, horizon, meter)?;
+        drop((to_goal, from_start));
+        if space.is_whole() {
+            let ids = bottlenecks(space, meter)?;
+            let labels = ids.into_iter().map(|id| meter.expand().map(|()| source.label(id)));
+            self.bottlenecks = Some(labels.collect::<Result<_, _>>()?);
+        }
+        Ok(())
+    }
+}
+
+fn measures(
+    source: &dyn Described,
+    from_start: &[u128],
+    horizon: u128,
+    meter: &mut Meter<'_>,
+) -> Result<BTreeMap<u64, u128>, Stop> {
+    let mut least = BTreeMap::new();
+    for (id, &cost) in from_start.iter().enumerate().filter(|&(_, &cost)| cost <= horizon) {
+        meter.expand()?;
+        for amount in source.measures(id as Id) {
+            least.entry(amount).and_modify(|known| *known = cost.min(*known)).or_insert(cost);
+        }
+    }
+    Ok(least)
+}

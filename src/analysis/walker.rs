@@ -1,0 +1,123 @@
+//! Lists the paths from the starts to the goals that repeat no state, one at a time.
+//!
+//! It is depth-first, with the blocking of Johnson's algorithm for cycles: a state that led to no
+//! goal is tried again only once a state that stood in its way has left the path.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Unfinished;
+use crate::engine::Id;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Free,
+    OnPath,
+    /// On the path, and a later state leads back to it.
+    OnCycle,
+    Blocked,
+    Dead,
+}
+
+struct Frame {
+    id: Id,
+    /// Where its successors begin in `Walker::successors`, and the next of them to try.
+    first: usize,
+    next: usize,
+    has_succeeded: bool,
+}
+
+pub(super) struct Walker {
+    starts: std::ops::Range<Id>,
+    path: Vec<Frame>,
+    successors: Vec<Id>,
+    marks: Vec<Mark>,
+    /// The blocked states that each state stands in the way of.
+    blocks: HashMap<Id, HashSet<Id>>,
+    /// Whether a path that was listed could have gone round a cycle.
+    pub has_met_cycle: bool,
+}
+
+impl Walker {
+    pub fn new(starts: Id) -> Self {
+        Self {
+            starts: 0..starts,
+            path: Vec::new(),
+            successors: Vec::new(),
+            marks: Vec::new(),
+            blocks: HashMap::default(),
+            has_met_cycle: false,
+        }
+    }
+
+    /// The next path. `open` tells whether a state is a goal, or else appends its successors.
+    pub fn next(
+        &mut self,
+        mut open: impl FnMut(Id, &mut Vec<Id>) -> Result<bool, Unfinished>,
+    ) -> Result<Option<Vec<Id>>, Unfinished> {
+        loop {
+            let id = match self.path.last_mut() {
+                Some(frame) if frame.next == self.successors.len() => {
+                    self.retreat();
+                    continue;
+                }
+                Some(frame) => {
+                    frame.next += 1;
+                    self.successors[frame.next - 1]
+                }
+                None => match self.starts.next() {
+                    Some(start) => start,
+                    None => return Ok(None),
+                },
+            };
+            if self.marks.len() <= id as usize {
+                self.marks.resize(id as usize + 1, Mark::Free);
+            }
+            match self.marks[id as usize] {
+                Mark::Free => {
+                    let first = self.successors.len();
+                    let is_goal = open(id, &mut self.successors)?;
+                    self.marks[id as usize] = Mark::OnPath;
+                    self.path.push(Frame { id, first, next: first, has_succeeded: is_goal });
+                    if is_goal {
+                        return Ok(Some(self.path.iter().map(|frame| frame.id).collect()));
+                    }
+                }
+                Mark::OnPath => self.marks[id as usize] = Mark::OnCycle,
+                Mark::OnCycle | Mark::Blocked | Mark::Dead => {}
+            }
+        }
+    }
+
+    /// Takes the last state off the path, now that all its successors have been tried.
+    fn retreat(&mut self) {
+        let Some(Frame { id, first, has_succeeded, .. }) = self.path.pop() else { return };
+        if has_succeeded {
+            self.has_met_cycle |= self.marks[id as usize] == Mark::OnCycle;
+            self.path.last_mut().into_iter().for_each(|parent| parent.has_succeeded = true);
+            self.free(id);
+        } else {
+            let mut mark = Mark::Dead;
+            for &next in &self.successors[first..] {
+                if self.marks[next as usize] != Mark::Dead {
+                    mark = Mark::Blocked;
+                    self.blocks.entry(next).or_default().insert(id);
+                }
+            }
+            self.marks[id as usize] = mark;
+        }
+        self.successors.truncate(first);
+    }
+
+    fn free(&mut self, id: Id) {
+        self.marks[id as usize] = Mark::Free;
+        let mut freed = vec![id];
+        while let Some(id) = freed.pop() {
+            for blocked in self.blocks.remove(&id).into_iter().flatten() {
+                if self.marks[blocked as usize] == Mark::Blocked {
+                    self.marks[blocked as usize] = Mark::Free;
+                    freed.push(blocked);
+                }
+            }
+        }
+    }
+}
