@@ -93,6 +93,15 @@ fn the_estimates_never_mislead_and_labels_load_as_boards() {
 }
 
 #[test]
+fn the_heuristic_is_admissible_and_consistent() {
+    assert_consistent(include_str!("../puzzles/rush-hour/rush-hour.ron"));
+    for metric in ["Piece", "Step"] {
+        assert_consistent(&klotski("AAB./AAC./DD..", metric));
+        assert_consistent(&klotski("AAB/CC./D..", metric));
+    }
+}
+
+#[test]
 fn a_wall_in_the_way_is_unsolvable_by_proof() {
     assert_proved_unsolvable(&rush_hour("AAx./...."), "walls");
     assert_proved_unsolvable(&rush_hour("AA.x/...."), "walls");

@@ -73,6 +73,15 @@ fn the_knights_estimate_never_misleads() {
 }
 
 #[test]
+fn the_heuristic_is_admissible_and_consistent() {
+    assert_consistent("Queens(size: 6)");
+    assert_consistent(&knight(5, "c3", "Tour"));
+    for goal in ["a1", "b2", "j10"] {
+        assert_consistent(&knight(20, "a1", &format!("Reach({goal:?})")));
+    }
+}
+
+#[test]
 fn files_go_on_past_z() {
     assert!(solution(&knight(30, "z1", "Reach(\"ab2\")")).moves().eq(["z1 -> ab2"]));
     // Each jump gains at most 3 of the 1,998 files and ranks.
@@ -92,28 +101,26 @@ fn a_tour_starts_from_every_square_with_little_backtracking() {
     }
 }
 
-/// Adds the last square of each tour that begins with `path`.
-fn find_ends(size: usize, path: &mut Vec<(usize, usize)>, ends: &mut HashSet<(usize, usize)>) {
+/// The tours that begin with `path`, by plain backtracking.
+fn tours(size: usize, path: &mut Vec<(usize, usize)>) -> u64 {
     let from = path[path.len() - 1];
-    if path.len() == size * size {
-        ends.insert(from);
-    }
+    let mut found = u64::from(path.len() == size * size);
     for to in squares(size).filter(|to| to.0.abs_diff(from.0) * to.1.abs_diff(from.1) == 2) {
         if !path.contains(&to) {
             path.push(to);
-            find_ends(size, path, ends);
+            found += tours(size, path);
             path.pop();
         }
     }
+    found
 }
 
 #[test]
-fn pruning_keeps_every_square_that_a_tour_can_end_on() {
+fn pruning_drops_no_tour() {
     for (size, from) in [(1, (0, 0)), (2, (0, 0)), (3, (0, 0)), (4, (1, 0)), (5, (2, 2))] {
-        let mut ends = HashSet::new();
-        find_ends(size, &mut vec![from], &mut ends);
-        let text = knight(size, &name(from), "Tour");
-        assert_eq!(states_at_depth(&text, size * size - 1), ends.len() as u64, "{text}");
+        let analysis = load(&knight(size, &name(from), "Tour")).analyze(&Limits::new()).unwrap();
+        let counted = analysis.optimal_solutions.unwrap().to_u64();
+        assert_eq!(counted, Some(tours(size, &mut vec![from])), "size {size}");
     }
 }
 

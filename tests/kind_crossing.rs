@@ -47,6 +47,13 @@ fn too_many_cannibals_are_unsolvable_by_proof() {
 }
 
 #[test]
+fn the_heuristic_is_admissible_and_consistent() {
+    for (m, c, boat) in [(3, 3, 1), (3, 3, 2), (9, 5, 3), (8, 8, 4), (0, 7, 2)] {
+        assert_consistent(&crossing(m, c, boat));
+    }
+}
+
+#[test]
 fn moves_and_states_name_the_people() {
     let solution = solution(&crossing(1, 1, 2));
     assert!(solution.moves().eq(["1M 1C across"]));

@@ -66,6 +66,11 @@ fn each_solution_is_one_state() {
 }
 
 #[test]
+fn the_heuristic_is_admissible_and_consistent() {
+    assert_consistent(&puzzle("TWO + TWO = FOUR"));
+}
+
+#[test]
 fn carries_may_pass_nine_and_words_may_be_long() {
     for equation in [
         vec!["ABC"; 199].join(" + ") + " = DEFGH",

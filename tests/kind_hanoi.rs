@@ -68,6 +68,13 @@ fn every_arrangement_is_counted_once() {
 }
 
 #[test]
+fn the_heuristic_is_admissible_and_consistent() {
+    for (disks, pegs) in [(6, 3), (5, 4), (7, 5), (4, 6)] {
+        assert_consistent(&hanoi(disks, pegs));
+    }
+}
+
+#[test]
 fn moves_and_states_name_the_disks() {
     let solution = solution("Hanoi(disks: 2)");
     assert!(solution.moves().eq(["disk 1 A -> B", "disk 2 A -> C", "disk 1 B -> C"]));

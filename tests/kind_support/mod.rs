@@ -49,6 +49,11 @@ pub fn assert_proved_unsolvable(text: &str, reason: &str) {
     assert!(matches!(searched.verdict, Verdict::Unsolvable(_)), "{text}");
 }
 
+pub fn assert_consistent(text: &str) {
+    let audit = load(text).audit(&Limits::new()).unwrap_or_else(|error| panic!("{text}: {error}"));
+    assert_eq!((audit.admissible, audit.consistent), (Some(true), Some(true)), "{text}");
+}
+
 pub fn histogram(text: &str) -> Vec<u64> {
     load(text).count(&Limits::new()).unwrap().histogram
 }

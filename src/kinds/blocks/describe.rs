@@ -91,9 +91,10 @@ impl<const WORDS: usize> Describe for Blocks<WORDS> {
             Content::Piece { name, .. } if self.layout.motion == Motion::Lane => {
                 Cell::piece(name).joined(name.into())
             }
-            Content::Piece { place, .. } => {
-                let group = u32::from(HERO) + 1 + place as u32;
-                Cell::piece(self.layout.places[place].shape).joined(group)
+            Content::Piece { place, name } => {
+                let cell = Cell::piece(self.layout.places[place].shape);
+                let is_single = self.squares(place).is_power_of_two();
+                if is_single { cell } else { cell.joined(name.into()) }
             }
         });
         Some(Drawing::board(self.layout.grid.width, cells))
