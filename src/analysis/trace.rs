@@ -15,7 +15,7 @@ use crate::search::{Algorithm, Guarantee, Options, Outcome, Search, Tracker, Ver
 const MOST_LISTED: usize = 16;
 
 /// A state, with its cost so far and its estimate.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 pub(crate) struct TraceEntry {
     pub state: String,
     pub g: Cost,

@@ -1,19 +1,26 @@
 //! `puzzlespace compare`
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::Context;
 use super::flags::{AlgorithmName, FormatFlag, LimitFlags, SearchFlags};
-use super::input::{Instance, Puzzles};
+use super::input::Puzzles;
+use super::instance::Instance;
 use super::output::Output;
+use super::output_file::OutputFile;
+use super::scan::Scans;
 use super::status::{Ending, Failure, Status};
 use crate::erased::AnyPuzzle;
 use crate::puzzle::Cost;
-use crate::report::{Comparison, Row};
+use crate::report::{BriefTable, Comparison, Plot, Row, Summary};
 use crate::run::Error;
 use crate::search::{Algorithm, Guarantee, Options};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// More puzzles than this get a line each, and not a table.
+const MOST_TABLES: usize = 12;
 
 const EXAMPLES: &str = "\
 Each run gets 10s, unless --max-time says otherwise.
@@ -21,7 +28,8 @@ Each run gets 10s, unless --max-time says otherwise.
 Examples:
   puzzlespace compare die-hard
   puzzlespace compare least-water -a bfs,dijkstra,astar,greedy
-  puzzlespace compare my-puzzles/ --max-time 1s --format csv";
+  puzzlespace compare my-puzzles/ --max-time 1s --format csv
+  puzzlespace compare 'Jugs(capacities: [7, @b], goal: Any(1))' --scan b=1..40 --plot jugs.svg";
 
 /// Run several algorithms on a puzzle, and set their results side by side
 #[derive(clap::Args)]
@@ -36,6 +44,13 @@ pub(super) struct Args {
     algorithms: Vec<Algorithm>,
 
     #[command(flatten)]
+    scans: Scans,
+
+    /// Draw each algorithm's solution lengths and expansions
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+
+    #[command(flatten)]
     output: FormatFlag,
 
     #[command(flatten)]
@@ -48,17 +63,57 @@ pub(super) struct Args {
 impl Args {
     /// Runs go one at a time, so that their times are fair.
     pub fn run(&self, context: &Context) -> Ending {
+        self.scans.check()?;
+        let plot_file = self.plot.as_deref().map(checked_plot_file).transpose()?;
+        let mut plot =
+            plot_file.as_ref().map(|_| Plot::new(&self.algorithms, self.puzzles.only_word()));
         let format = self.output.format;
-        let mut output = Output::new(context, format).headed(Comparison::header(format));
-        for instance in self.puzzles.instances(context) {
-            let ending = instance.and_then(|it| self.compare(context, &it, &mut output));
+        let mut summary = format.is_for_people().then(|| Summary::new(&self.algorithms));
+        let mut instances = self.puzzles.scanned(context, &self.scans);
+        let ahead = if format.is_for_people() { MOST_TABLES + 1 } else { 0 };
+        let first: Vec<_> = instances.by_ref().take(ahead).collect();
+        let brief = (first.len() > MOST_TABLES)
+            .then_some(BriefTable { algorithms: &self.algorithms, format });
+        let mut output = match &brief {
+            Some(brief) => Output::new(context, format).headed(brief.header()).unspaced(),
+            None => {
+                Output::new(context, format).headed(Comparison::header(format, self.scans.names()))
+            }
+        };
+        for instance in
+            first.into_iter().chain(instances).take_while(|_| !context.cancel.is_cancelled())
+        {
+            let ending = instance.and_then(|instance| {
+                self.compare(context, &instance, |comparison| {
+                    let command = || format!("puzzlespace solve {}", instance.as_argument());
+                    summary.iter_mut().for_each(|summary| summary.add(comparison, command));
+                    plot.iter_mut().for_each(|plot| plot.add(comparison));
+                    match &brief {
+                        Some(brief) => brief.write(&mut output, comparison),
+                        None => comparison.write(&mut output, format),
+                    }
+                })
+            });
             output.end_report(ending)?;
+        }
+        if let Some(summary) = summary.filter(Summary::has_several) {
+            output.write_all(if brief.is_some() { b"\n" } else { b"" })?;
+            summary.write(&mut output, format)?;
+            output.flush()?;
+        }
+        if let Some((file, plot)) = plot_file.zip(plot.filter(|plot| !plot.is_empty())) {
+            file.write(|out| Ok(out.write_all(plot.svg()?.as_bytes()).map(|()| Status::Done)?))?;
         }
         Ok(output.status())
     }
 
-    fn compare(&self, context: &Context, instance: &Instance, output: &mut Output<'_>) -> Ending {
-        let (name, puzzle) = (&instance.name, &instance.load(context)?);
+    fn compare(
+        &self,
+        context: &Context,
+        instance: &Instance,
+        report: impl FnOnce(&Comparison<'_>) -> std::io::Result<()>,
+    ) -> Ending {
+        let (name, puzzle) = (&instance.label(), &instance.load(context)?);
         let mut limits = self.limits.limits(context, None);
         limits.time.get_or_insert(DEFAULT_TIME);
         let options = |algorithm: Algorithm| {
@@ -77,10 +132,20 @@ impl Args {
         }
         if !rows.is_empty() {
             let least_cost = least_cost(puzzle, &rows, || options(Algorithm::Auto));
-            let comparison = Comparison { name, puzzle, rows, least_cost, width: context.width };
-            comparison.write(output, self.output.format)?;
+            let (name, scan) = (&instance.name_in(self.output.format), &instance.scan);
+            report(&Comparison { name, scan, puzzle, rows, least_cost, width: context.width })?;
         }
         Ok(status)
+    }
+}
+
+fn checked_plot_file(path: &Path) -> Result<OutputFile, Failure> {
+    match path.extension().filter(|ending| !ending.eq_ignore_ascii_case("svg")) {
+        Some(ending) => {
+            let message = format!("a plot is SVG, which a .{} file cannot hold", ending.display());
+            Err(Failure::new(message, Some("end the name in .svg".to_owned())))
+        }
+        None => OutputFile::check(path),
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::context::Context;
+use super::instance::{Instance, Text};
+use super::scan::Scans;
 use super::status::Failure;
 use super::{interrupt, paths};
-use crate::catalog::{self, Document, Embedded, embedded};
-use crate::erased::AnyPuzzle;
+use crate::catalog::{self, Embedded, embedded};
 
 /// The ways to name puzzles.
 #[derive(clap::Args)]
@@ -33,18 +33,29 @@ fn amount(text: &str) -> Result<u64, &'static str> {
 }
 
 impl Puzzles {
-    /// Every puzzle, in order. Files are read only as they are reached, and none after Ctrl-C.
-    pub fn instances(
+    /// Every puzzle, in order, once for each combination of `scans`. Files are read only as they
+    /// are reached, and none after Ctrl-C.
+    pub fn scanned(
         &self,
         context: &Context,
+        scans: &Scans,
     ) -> impl Iterator<Item = Result<Instance, Failure>> + Send {
         let classic = self.target.map(|target| {
             Ok(Source::Text(format!("Jugs(capacities: {:?}, goal: Any({target}))", self.jugs)))
         });
         let sources = self.words.iter().flat_map(|word| each_or_failure(Source::named(word)));
-        let files = sources.chain(classic).map(|source| source?.read());
-        let instances = files.flat_map(|file| each_or_failure(file.map(File::instances)));
+        let texts = sources.chain(classic).map(|source| source?.read());
+        let checked = texts.map(move |text| text?.checked(context, scans));
+        let families =
+            checked.flat_map(move |text| each_or_failure(text.map(|text| text.expanded(scans))));
+        let instances = families.flat_map(|file| each_or_failure(file.and_then(|file| file)));
         instances.take_while(|_| !context.cancel.is_cancelled())
+    }
+
+    /// What was typed, if that is one word.
+    pub fn only_word(&self) -> Option<String> {
+        let [word] = &self.words[..] else { return None };
+        (self.target.is_none() && word != "-").then(|| word.to_string_lossy().into_owned())
     }
 
     /// Rewords the help on `words` for a command that calls [`single`](Self::single).
@@ -54,7 +65,7 @@ impl Puzzles {
 
     /// The one puzzle of a command that takes no more.
     pub fn single(&self, context: &Context) -> Result<Instance, Failure> {
-        let mut instances = self.instances(context);
+        let mut instances = self.scanned(context, Scans::NONE);
         match (instances.next().transpose()?, instances.next()) {
             (Some(instance), None) => Ok(instance),
             _ => Err(Failure::new(
@@ -111,7 +122,8 @@ impl Source {
         Ok(vec![source])
     }
 
-    fn read(self) -> Result<File, Failure> {
+    fn read(self) -> Result<Text, Failure> {
+        let can_be_named = matches!(self, Self::Path(_) | Self::Embedded(_));
         let (origin, stem, text) = match self {
             Self::Path(path) => {
                 let read = || catalog::read_file(&path);
@@ -127,46 +139,7 @@ impl Source {
             }
             Self::Text(text) => ("command line".to_owned(), None, Ok(text)),
         };
-        match text.and_then(|text| Document::parse(&text)) {
-            Ok(document) => Ok(File { origin, stem, document }),
-            Err(error) => Err(Failure::loading(&origin, error)),
-        }
-    }
-}
-
-/// A text that has been read.
-struct File {
-    /// What errors call it.
-    origin: String,
-    /// What results call it. Text from the command line stands for itself.
-    stem: Option<String>,
-    document: Document,
-}
-
-impl File {
-    fn instances(self) -> impl Iterator<Item = Instance> {
-        let file = Arc::new(self);
-        (0..file.document.len()).map(move |index| {
-            let name = match &file.stem {
-                Some(stem) if file.document.is_list() => format!("{stem}#{}", index + 1),
-                Some(stem) => stem.clone(),
-                None => file.document.source(index).trim().to_owned(),
-            };
-            Instance { name, file: Arc::clone(&file), index }
-        })
-    }
-}
-
-/// One puzzle, yet to be loaded, so that the thread that solves it does that too.
-pub(super) struct Instance {
-    pub name: String,
-    file: Arc<File>,
-    index: usize,
-}
-
-impl Instance {
-    pub fn load(&self, context: &Context) -> Result<AnyPuzzle, Failure> {
-        let puzzle = self.file.document.load(self.index, &context.registry);
-        puzzle.map_err(|error| Failure::loading(&self.file.origin, error))
+        let text = text.map_err(|error| Failure::loading(&origin, error))?;
+        Ok(Text { origin, stem, can_be_named, text })
     }
 }

@@ -5,14 +5,18 @@ mod complaint;
 mod context;
 mod flags;
 mod input;
+mod instance;
 mod interrupt;
 mod output;
 mod output_file;
 mod paths;
 mod progress;
+mod scan;
 mod status;
 
+mod analyze;
 mod compare;
+mod count;
 mod graph;
 mod listings;
 mod solve;
@@ -41,6 +45,8 @@ enum Command {
     Solve(solve::Args),
     Compare(compare::Args),
     Graph(graph::Args),
+    Count(count::Args),
+    Analyze(analyze::Args),
     List(listings::List),
     Show(listings::Show),
     Algorithms(listings::Algorithms),
@@ -53,6 +59,8 @@ impl Command {
             Self::Solve(args) => args.run(context),
             Self::Compare(args) => args.run(context),
             Self::Graph(args) => args.run(context),
+            Self::Count(args) => args.run(context),
+            Self::Analyze(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Show(args) => args.run(context),
             Self::Algorithms(args) => args.run(context),

@@ -22,7 +22,7 @@ impl<'a> Output<'a> {
         Self {
             context,
             stream: BufWriter::with_capacity(1 << 16, Stdout(context)),
-            separator: if matches!(format, Format::Text | Format::Markdown) { "\n" } else { "" },
+            separator: if format.is_for_people() { "\n" } else { "" },
             lead: Some(String::new()),
             status: Status::Done,
         }
@@ -39,6 +39,11 @@ impl<'a> Output<'a> {
     /// Writes `header` before the first report, if there turns out to be one.
     pub fn headed(self, header: String) -> Self {
         Self { lead: Some(header), ..self }
+    }
+
+    /// Puts nothing between the reports, which are the rows of one table.
+    pub fn unspaced(self) -> Self {
+        Self { separator: "", ..self }
     }
 
     /// Sends out the report on one puzzle, and notes how it ended. Only a failure of the output

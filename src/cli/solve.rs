@@ -6,18 +6,25 @@ use std::num::NonZeroUsize;
 use super::batch::{self, SharedMemory};
 use super::context::Context;
 use super::flags::{AlgorithmName, FormatFlag, LimitFlags, SearchFlags, how_many};
-use super::input::{Instance, Puzzles};
+use super::input::Puzzles;
+use super::instance::Instance;
 use super::output::Output;
+use super::scan::Scans;
 use super::status::{Ending, Failure, Status};
+use crate::analysis::Unfinished;
+use crate::erased::AnyPuzzle;
 use crate::limits::Stop;
-use crate::report::SolveReport;
-use crate::search::{Algorithm, Verdict};
+use crate::report::{Format, SolveReport, TraceWriter};
+use crate::search::{Algorithm, Guarantee, Options, Outcome, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
   puzzlespace solve die-hard
   puzzlespace solve --jugs 3,5 --target 4 -a dfs
   puzzlespace solve 'Jugs(capacities: [4, 3], goal: Exact([2, 3]))' --format json
+  puzzlespace solve die-hard -a astar --trace
+  puzzlespace solve missionaries --solutions all
+  puzzlespace solve 'Hanoi(disks: @n)' --scan n=1..10 --format csv
   puzzlespace solve my-puzzles/ --show 0 --max-time 30s";
 
 /// Find a solution and show its steps, or say why there is none
@@ -35,6 +42,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "N|all", default_value = "1000", value_parser = how_many)]
     show: u64,
 
+    /// List this many optimal solutions, each as it is found
+    #[arg(long, value_name = "N|all", value_parser = at_least_one)]
+    solutions: Option<u64>,
+
+    /// Print each expansion, with g, h and the frontier
+    #[arg(long, conflicts_with = "solutions")]
+    trace: bool,
+
+    #[command(flatten)]
+    scans: Scans,
+
     /// The threads that work through a batch and build tables [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -49,48 +67,149 @@ pub(super) struct Args {
     limits: LimitFlags,
 }
 
+fn at_least_one(text: &str) -> Result<u64, &'static str> {
+    how_many(text).ok().filter(|&number| number > 0).ok_or("expected a number from 1 up, or `all`")
+}
+
 impl Args {
     pub fn run(&self, context: &Context) -> Ending {
+        self.scans.check()?;
         let format = self.output.format;
-        let mut output = Output::new(context, format).headed(SolveReport::header(format));
+        if self.trace && format == Format::Csv {
+            let hint = "use `--format json`".to_owned();
+            return Err(Failure::new("CSV has no columns for a trace", Some(hint)));
+        }
+        let header = SolveReport::header(format, self.solutions.is_some(), self.scans.names());
+        let mut output = Output::new(context, format).headed(header);
         let memory = SharedMemory::default();
-        let instances = self.puzzles.instances(context);
+        let instances = self.puzzles.scanned(context, &self.scans);
         batch::in_order(context, &mut output, instances, self.threads, |instance, out| {
-            self.solve(context, &memory, &instance?, out)
+            let instance = &instance?;
+            let limits = self.limits.limits(context, self.threads);
+            let limits = context.progress.follow(&limits, || instance.label());
+            let job = Job {
+                args: self,
+                context,
+                instance,
+                name: instance.name_in(format),
+                puzzle: instance.load(context)?,
+                options: self.search.options(self.algorithm, &limits),
+            };
+            match self.solutions {
+                Some(most) => job.list(most, out),
+                None if self.trace => job.trace(out),
+                None => job.solve(&memory, out),
+            }
         })
     }
+}
 
-    fn solve(
-        &self,
-        context: &Context,
-        memory: &SharedMemory,
-        instance: &Instance,
-        out: &mut dyn Write,
-    ) -> Ending {
-        let (name, puzzle) = (&instance.name, instance.load(context)?);
-        let limits = self.limits.limits(context, self.threads);
-        let limits = context.progress.follow(&limits, || name.clone());
-        let options = self.search.options(self.algorithm, &limits);
+/// The work on one puzzle.
+struct Job<'a> {
+    args: &'a Args,
+    context: &'a Context,
+    instance: &'a Instance,
+    name: String,
+    puzzle: AnyPuzzle,
+    options: Options,
+}
+
+impl Job<'_> {
+    fn solve(&self, memory: &SharedMemory, out: &mut dyn Write) -> Ending {
         let out_of_memory = Verdict::Stopped(Stop::Memory);
         let answer = memory.run(
-            || puzzle.answer(&options),
+            || self.puzzle.answer(&self.options),
             |answer| answer.as_ref().is_ok_and(|answer| answer.outcome.verdict == out_of_memory),
         );
-        let answer = answer.map_err(|error| Failure::about(name, error))?;
-        let report = SolveReport {
-            name,
-            puzzle: &puzzle,
-            asked: self.algorithm,
-            answer: &answer,
-            show: self.show,
-            width: context.width,
-            cancel: &context.cancel,
-        };
-        report.write(out, self.output.format)?.map_err(|error| Failure::about(name, error))?;
-        Ok(match answer.outcome.verdict {
-            Verdict::Solved(_) => Status::Done,
-            Verdict::Unsolvable(_) => Status::Unsolvable,
-            Verdict::Stopped(_) => Status::Stopped,
-        })
+        let answer = answer.map_err(|error| self.failure(error))?;
+        let written =
+            self.report(&answer.outcome, None).write(out, self.args.output.format, &answer)?;
+        written.map_err(|error| self.failure(error))?;
+        Ok(status(&answer.outcome))
+    }
+
+    fn trace(&self, out: &mut dyn Write) -> Ending {
+        let format = self.args.output.format;
+        let (mut writer, mut written) = (TraceWriter::new(&self.name, format), Ok(()));
+        let detail = (self.args.show, SolveReport::is_drawn(format));
+        let traced = self.puzzle.trace(&self.options, detail, &mut |line| {
+            if written.is_ok() {
+                written = writer.write(out, &line).inspect_err(|_| self.context.cancel.cancel());
+            }
+        });
+        written.and_then(|()| writer.finish(out))?;
+        let (outcome, solution) = traced.map_err(|error| self.failure(error))?;
+        self.report(&outcome, None).write_shown(out, format, solution)?;
+        Ok(status(&outcome))
+    }
+
+    fn list(&self, most: u64, out: &mut dyn Write) -> Ending {
+        let format = self.args.output.format;
+        let mut listing =
+            self.puzzle.listing(&self.options).map_err(|error| self.failure(error))?;
+        let mut outcome = listing.outcome();
+        if outcome.solution().is_none() {
+            self.report(&outcome, Some(1)).write_shown(out, format, None)?;
+            return Ok(status(&outcome));
+        }
+        let mut listed = 0;
+        while listed < most
+            && let Some(next) = listing.next((self.args.show, SolveReport::is_drawn(format)))
+        {
+            match next {
+                Ok(solution) => {
+                    listed += 1;
+                    // Solutions of one cost may differ in length.
+                    if let Verdict::Solved(reported) = &mut outcome.verdict {
+                        reported.length = solution.length;
+                    }
+                    self.report(&outcome, Some(listed)).write_shown(out, format, Some(solution))?;
+                    out.flush()?;
+                }
+                Err(Unfinished::Stopped(stop)) => {
+                    (outcome.verdict, outcome.guarantee) =
+                        (Verdict::Stopped(stop), Guarantee::None);
+                }
+                Err(Unfinished::Failed(error)) => return Err(self.failure(error)),
+            }
+        }
+        let has_cycle = listing.has_met_free_cycle();
+        self.report(&outcome, Some(listed)).end_list(out, format, listed < most && !has_cycle)?;
+        if has_cycle {
+            out.flush()?;
+            self.context.note(&format!(
+                "{}: a cycle of moves that cost nothing makes the optimal solutions infinitely \
+                 many; only those that repeat no state are listed",
+                self.instance.label()
+            ));
+        }
+        Ok(status(&outcome))
+    }
+
+    fn report<'a>(&'a self, outcome: &'a Outcome<(), ()>, number: Option<u64>) -> SolveReport<'a> {
+        let is_as_asked = outcome.algorithm == self.args.algorithm;
+        SolveReport {
+            name: &self.name,
+            scan: &self.instance.scan,
+            puzzle: &self.puzzle,
+            asked: if is_as_asked { outcome.algorithm } else { Algorithm::Auto },
+            outcome,
+            number,
+            show: self.args.show,
+            width: self.context.width,
+            cancel: &self.context.cancel,
+        }
+    }
+
+    fn failure(&self, error: impl ToString) -> Failure {
+        Failure::about(&self.instance.label(), error)
+    }
+}
+
+fn status(outcome: &Outcome<(), ()>) -> Status {
+    match outcome.verdict {
+        Verdict::Solved(_) => Status::Done,
+        Verdict::Unsolvable(_) => Status::Unsolvable,
+        Verdict::Stopped(_) => Status::Stopped,
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::conclusion::conclusion;
 use super::record::status_and_reason;
 use super::words::{duration, grouped, heading, markdown, printable};
-use super::{Format, Record, table};
+use super::{Format, Record, Scanned, table};
 use crate::erased::AnyPuzzle;
 use crate::limits::Stop;
 use crate::puzzle::Cost;
@@ -44,6 +44,7 @@ impl Row {
 
 pub(crate) struct Comparison<'a> {
     pub name: &'a str,
+    pub scan: &'a Scanned,
     pub puzzle: &'a AnyPuzzle,
     pub rows: Vec<Row>,
     /// The cost of the cheapest solution, where that is known.
@@ -54,18 +55,22 @@ pub(crate) struct Comparison<'a> {
 
 impl Comparison<'_> {
     /// What goes before the first comparison.
-    pub fn header(format: Format) -> String {
-        match format {
-            Format::Csv => format!("{},distinct,peak_frontier,excess\n", Record::RUN_FIELDS),
-            _ => String::new(),
-        }
+    pub fn header<'a>(format: Format, scans: impl Iterator<Item = &'a str>) -> String {
+        let fields = format!("{},distinct,peak_frontier,excess", Record::RUN_FIELDS);
+        Scanned::header(format, &fields, scans)
+    }
+
+    /// An algorithm that the puzzle cannot support has no row.
+    pub(super) fn row_of(&self, algorithm: Algorithm) -> Option<&Row> {
+        self.rows.iter().find(|row| row.asked == algorithm)
     }
 
     fn record(&self, row: &Row) -> Record {
-        Record::of_run(self.name, &row.outcome)
+        let record = Record::of_run(self.name, &row.outcome)
             .with("distinct", row.footprint.map(|footprint| footprint.distinct))
             .with("peak_frontier", row.footprint.map(|footprint| footprint.peak_frontier))
-            .with("excess", self.excess(row))
+            .with("excess", self.excess(row));
+        self.scan.added_to(record)
     }
 
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
@@ -110,7 +115,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn excess(&self, row: &Row) -> Option<Cost> {
+    pub(super) fn excess(&self, row: &Row) -> Option<Cost> {
         row.cost()?.checked_sub(self.least_cost?)
     }
 

@@ -1,16 +1,31 @@
 //! Puts results into text, JSON, CSV and Markdown. Everything here writes to a writer it is given.
 
+mod analysis;
+mod brief;
 mod comparison;
 mod conclusion;
+mod count;
+mod page;
+mod plot;
 mod record;
+mod scanned;
 mod solution;
 mod steps;
+mod summary;
 mod table;
+mod trace;
 pub(crate) mod words;
 
+pub(crate) use analysis::AnalysisReport;
+pub(crate) use brief::BriefTable;
 pub(crate) use comparison::{Comparison, Row};
+pub(crate) use count::CountReport;
+pub(crate) use plot::Plot;
 pub(crate) use record::Record;
+pub(crate) use scanned::{Scanned, ScannedValue};
 pub(crate) use solution::SolveReport;
+pub(crate) use summary::Summary;
+pub(crate) use trace::TraceWriter;
 
 /// How results are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -25,4 +40,11 @@ pub(crate) enum Format {
     /// Tables to paste into a document
     #[value(alias = "md")]
     Markdown,
+}
+
+impl Format {
+    /// Whether it is sentences and tables, rather than records for a program.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Text | Self::Markdown)
+    }
 }

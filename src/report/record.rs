@@ -1,5 +1,6 @@
 //! One result as named fields, which JSON, CSV and tables all render.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde_json::Value;
@@ -9,15 +10,42 @@ use crate::search::{Outcome, Verdict};
 
 /// Named values, in the order in which they are written.
 #[derive(Default)]
-pub(crate) struct Record(Vec<(&'static str, Value)>);
+pub(crate) struct Record(Vec<(Name, Field)>);
+
+type Name = Cow<'static, str>;
+
+enum Field {
+    Plain(Value),
+    /// JSON that a `Value` could not hold exactly, or not cheaply.
+    Written(String),
+    /// An object in JSON, and in a table a column for each of its fields.
+    Nested(Record),
+}
 
 impl Record {
     /// The names of the fields that [`of_run`](Self::of_run) gives.
     pub(super) const RUN_FIELDS: &str =
         "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds";
 
-    pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
-        self.0.push((name, value.into()));
+    pub fn with(self, name: impl Into<Name>, value: impl Into<Value>) -> Self {
+        self.with_field(name, Some(Field::Plain(value.into())))
+    }
+
+    /// Adds a whole number of any size.
+    pub(super) fn with_integer(self, name: impl Into<Name>, number: Option<impl ToString>) -> Self {
+        self.with_field(name, number.map(|number| Field::Written(number.to_string())))
+    }
+
+    pub(super) fn with_json(self, name: &'static str, value: &impl serde::Serialize) -> Self {
+        self.with_field(name, serde_json::to_string(value).ok().map(Field::Written))
+    }
+
+    pub(super) fn with_record(self, name: &'static str, record: Option<Self>) -> Self {
+        self.with_field(name, record.map(Field::Nested))
+    }
+
+    fn with_field(mut self, name: impl Into<Name>, field: Option<Field>) -> Self {
+        self.0.push((name.into(), field.unwrap_or(Field::Plain(Value::Null))));
         self
     }
 
@@ -39,7 +67,7 @@ impl Record {
 
     /// What goes before the first of the records that have this one's fields.
     fn header(&self, format: Format) -> String {
-        let names: Vec<_> = self.0.iter().map(|&(name, _)| name).collect();
+        let names: Vec<_> = self.0.iter().map(|(name, _)| &**name).collect();
         match format {
             Format::Csv => names.join(",") + "\n",
             Format::Markdown => table::markdown_header(&names),
@@ -66,7 +94,7 @@ impl Record {
     pub fn write_all(records: &[Self], out: &mut dyn Write, format: Format) -> io::Result<()> {
         let Some(first) = records.first() else { return Ok(()) };
         if format == Format::Text {
-            let names = first.0.iter().map(|&(name, _)| name.to_owned()).collect();
+            let names = first.0.iter().map(|(name, _)| name.to_string()).collect();
             let rows = records.iter().map(|record| record.cells(str::to_owned));
             let text = table::aligned(std::iter::once(names).chain(rows), |_| false);
             return writeln!(out, "{text}");
@@ -77,9 +105,15 @@ impl Record {
 
     /// Writes a JSON object without its closing brace, so that more can be streamed into it.
     pub(super) fn write_open_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        for (index, (name, value)) in self.0.iter().enumerate() {
+        for (index, (name, field)) in self.0.iter().enumerate() {
             write!(out, "{}\"{name}\":", if index == 0 { "{" } else { "," })?;
-            serde_json::to_writer(&mut *out, value)?;
+            match field {
+                Field::Plain(value) => serde_json::to_writer(&mut *out, value)?,
+                Field::Written(json) => out.write_all(json.as_bytes())?,
+                Field::Nested(record) => {
+                    record.write_open_json(out).and_then(|()| out.write_all(b"}"))?;
+                }
+            }
         }
         Ok(())
     }
@@ -92,7 +126,12 @@ impl Record {
             Value::Number(n) if n.is_f64() => format!("{:.9}", n.as_f64().unwrap_or_default()),
             other => other.to_string(),
         };
-        self.0.iter().map(|(_, value)| cell(value)).collect()
+        let cells = self.0.iter().flat_map(|(_, field)| match field {
+            Field::Plain(value) => vec![cell(value)],
+            Field::Written(json) => vec![json.clone()],
+            Field::Nested(record) => record.cells(escape),
+        });
+        cells.collect()
     }
 }
 

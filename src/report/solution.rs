@@ -4,18 +4,21 @@ use std::io::{self, Write};
 
 use super::steps::StepWriter;
 use super::words::{counted, duration, grouped, heading, markdown, printable};
-use super::{Format, Record, table};
-use crate::erased::{Answer, AnyPuzzle, ShownStep};
+use super::{Format, Record, Scanned, table};
+use crate::erased::{Answer, AnyPuzzle, ShownState, ShownStep};
 use crate::limits::Cancel;
-use crate::run::Error;
-use crate::search::{Algorithm, Guarantee, Verdict};
+use crate::run::{Error, Solution};
+use crate::search::{Algorithm, Guarantee, Outcome, Verdict};
 
 pub(crate) struct SolveReport<'a> {
     pub name: &'a str,
+    pub scan: &'a Scanned,
     pub puzzle: &'a AnyPuzzle,
     /// The algorithm that was asked for, which may be `auto`.
     pub asked: Algorithm,
-    pub answer: &'a Answer<'a>,
+    pub outcome: &'a Outcome<(), ()>,
+    /// Which solution of a list this is, from 1.
+    pub number: Option<u64>,
     /// The most steps to write.
     pub show: u64,
     /// The columns of the terminal, if the report goes to one.
@@ -26,64 +29,146 @@ pub(crate) struct SolveReport<'a> {
 
 impl SolveReport<'_> {
     /// What goes before the first report.
-    pub fn header(format: Format) -> String {
-        if format == Format::Csv { format!("{}\n", Record::RUN_FIELDS) } else { String::new() }
+    pub fn header<'a>(
+        format: Format,
+        is_list: bool,
+        scans: impl Iterator<Item = &'a str>,
+    ) -> String {
+        let number = if is_list { ",solution" } else { "" };
+        Scanned::header(format, &format!("{}{number}", Record::RUN_FIELDS), scans)
+    }
+
+    /// Whether a solution with this many steps to show is drawn.
+    pub fn is_drawn(format: Format) -> fn(u64) -> bool {
+        if format == Format::Text { StepWriter::draws } else { |_| false }
     }
 
     /// The fields that CSV has. JSON adds the steps.
     fn record(&self) -> Record {
-        Record::of_run(self.name, &self.answer.outcome)
+        let record = Record::of_run(self.name, self.outcome);
+        self.scan.added_to(match self.number {
+            Some(number) => record.with("solution", self.outcome.solution().map(|_| number)),
+            None => record,
+        })
+    }
+
+    fn length(&self) -> u64 {
+        self.outcome.solution().map_or(0, |solution| solution.length)
     }
 
     /// Streams the report. The inner error is a step that the puzzle got wrong.
-    pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<Result<(), Error>> {
-        let length = self.answer.outcome.solution().map_or(0, |solution| solution.length);
-        let shown = length.min(self.show);
-        let draws = format == Format::Text && StepWriter::draws(shown);
-        let (mut fault, mut written) = (Ok(()), 0);
-        let mut steps = (0..shown)
-            .take_while(|_| !self.cancel.is_cancelled())
-            .zip(self.answer.steps(draws))
-            .map_while(|(_, step)| step.map_err(|error| fault = Err(error)).ok())
-            .inspect(|_| written += 1);
-        match format {
-            Format::Text => self.write_text(out, &mut steps)?,
-            Format::Markdown => self.write_markdown(out, &mut steps)?,
-            Format::Json => self.write_json(out, &mut steps)?,
-            Format::Csv => self.record().write(out, format)?,
-        }
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        format: Format,
+        answer: &Answer<'_>,
+    ) -> io::Result<Result<(), Error>> {
+        let draws = Self::is_drawn(format)(self.length().min(self.show));
+        let mut fault = Ok(());
+        let mut steps =
+            answer.steps(draws).map_while(|step| step.map_err(|error| fault = Err(error)).ok());
+        self.write_steps(out, format, answer.start(format == Format::Text), &mut steps)?;
         drop(steps);
-        if matches!(format, Format::Text | Format::Markdown) && self.show > 0 && written < length {
+        Ok(fault)
+    }
+
+    /// Writes the report, where the solution is already in words.
+    pub fn write_shown(
+        &self,
+        out: &mut dyn Write,
+        format: Format,
+        solution: Option<Solution<ShownState, String>>,
+    ) -> io::Result<()> {
+        let (start, steps) = solution.map(|solution| (solution.start, solution.steps)).unzip();
+        self.write_steps(out, format, start, &mut steps.into_iter().flatten())
+    }
+
+    /// Ends a list that has one or more solutions with what is known of the rest.
+    pub fn end_list(&self, out: &mut dyn Write, format: Format, is_whole: bool) -> io::Result<()> {
+        let listed = counted(self.number.unwrap_or(0), "optimal solution");
+        match (&self.outcome.verdict, format.is_for_people()) {
+            (Verdict::Stopped(_), false) => self.write_shown(out, format, None),
+            (_, false) => Ok(()),
+            (Verdict::Stopped(stop), _) => {
+                writeln!(out, "\nStopped after {listed}: {stop}. There may be more.")
+            }
+            _ if is_whole => writeln!(out, "\nThat is {listed}, and there are no more."),
+            _ => writeln!(out, "\nThat is {listed}; there may be more."),
+        }
+    }
+
+    fn write_steps(
+        &self,
+        out: &mut dyn Write,
+        format: Format,
+        start: Option<ShownState>,
+        steps: Steps<'_>,
+    ) -> io::Result<()> {
+        let (length, mut written) = (self.length(), 0);
+        let shown = length.min(self.show);
+        let steps = (0..shown).take_while(|_| !self.cancel.is_cancelled()).zip(steps);
+        let mut steps = steps.map(|(_, step)| step).inspect(|_| written += 1);
+        if format.is_for_people() {
+            self.write_opening(out, format)?;
+        }
+        match (format, start) {
+            (Format::Json, start) => self.write_json(out, start, &mut steps)?,
+            (Format::Csv, _) => self.record().write(out, format)?,
+            (Format::Text, Some(start)) if self.show > 0 => {
+                writeln!(out)?;
+                StepWriter::new(self.width, !self.puzzle.facts().unit_costs)
+                    .write(out, start, &mut steps)?;
+            }
+            (Format::Markdown, Some(start)) if self.show > 0 => {
+                write_markdown(out, start, &mut steps)?
+            }
+            _ => {}
+        }
+        if format.is_for_people() && self.show > 0 && written < length {
             let hint = if written == shown { "; `--show all` prints them all" } else { "" };
             let (written, length) = (grouped(written), grouped(length));
             writeln!(out, "\nThat is {written} of the {length} steps{hint}.")?;
         }
-        Ok(fault)
+        Ok(())
     }
 
-    fn write_text(&self, out: &mut dyn Write, steps: Steps<'_>) -> io::Result<()> {
-        for line in [heading(self.name, self.puzzle), self.verdict(), self.effort()] {
-            writeln!(out, "{}", printable(&line))?;
+    /// What stands above the steps. A list has one heading, and then a line for each solution.
+    fn write_opening(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        if self.number.is_none_or(|number| number == 1) {
+            let [heading, verdict, effort] =
+                [heading(self.name, self.puzzle), self.verdict(), self.effort()];
+            if format == Format::Markdown {
+                writeln!(
+                    out,
+                    "## {}\n\n{}\n{}",
+                    markdown(&heading),
+                    markdown(&verdict),
+                    markdown(&effort)
+                )?;
+            } else {
+                writeln!(out, "{heading}\n{}\n{effort}", printable(&verdict))?;
+            }
         }
-        let Some(start) = self.answer.start(true).filter(|_| self.show > 0) else { return Ok(()) };
-        writeln!(out)?;
-        StepWriter::new(self.width, !self.puzzle.facts().unit_costs).write(out, start, steps)
+        match self.number.zip(self.outcome.solution()).filter(|_| self.show > 0) {
+            Some((number, solution)) => {
+                writeln!(
+                    out,
+                    "\nSolution {}, in {}:",
+                    grouped(number),
+                    counted(solution.length, "move")
+                )
+            }
+            None => Ok(()),
+        }
     }
 
-    fn write_markdown(&self, out: &mut dyn Write, steps: Steps<'_>) -> io::Result<()> {
-        writeln!(out, "## {}\n", markdown(&heading(self.name, self.puzzle)))?;
-        writeln!(out, "{}\n{}", markdown(&self.verdict()), markdown(&self.effort()))?;
-        let Some(start) = self.answer.start(false).filter(|_| self.show > 0) else { return Ok(()) };
-        write!(out, "\n{}", table::markdown_header(&["step", "move", "state", "cost"]))?;
-        table::write_markdown_row(out, &["0".into(), "start".into(), start.label, String::new()])?;
-        steps.zip(1_u64..).try_for_each(|(step, number)| {
-            let cells = [number.to_string(), step.action, step.state.label, step.cost.to_string()];
-            table::write_markdown_row(out, &cells)
-        })
-    }
-
-    fn write_json(&self, out: &mut dyn Write, steps: Steps<'_>) -> io::Result<()> {
-        let start = self.answer.start(false).map(|start| start.label);
+    fn write_json(
+        &self,
+        out: &mut dyn Write,
+        start: Option<ShownState>,
+        steps: Steps<'_>,
+    ) -> io::Result<()> {
+        let start = start.map(|start| start.label);
         self.record().with("start", start).write_open_json(out)?;
         out.write_all(b",\"steps\":[")?;
         let mut comma = "";
@@ -98,14 +183,14 @@ impl SolveReport<'_> {
 
     /// How the run ended, and what may be claimed of its solution.
     fn verdict(&self) -> String {
-        let solution = match &self.answer.outcome.verdict {
+        let solution = match &self.outcome.verdict {
             Verdict::Solved(solution) => solution,
             Verdict::Unsolvable(reason) => return format!("Unsolvable: {reason}."),
             Verdict::Stopped(stop) => return format!("Stopped: {stop}. A solution may exist."),
         };
         let facts = self.puzzle.facts();
         let may_mislead = facts.heuristic_may_overestimate && self.asked.is_informed();
-        let claim = match (self.answer.outcome.guarantee, facts.unit_costs) {
+        let claim = match (self.outcome.guarantee, facts.unit_costs) {
             (Guarantee::None, _) if may_mislead => {
                 "A better solution may exist, since the heuristic may overestimate"
             }
@@ -126,7 +211,7 @@ impl SolveReport<'_> {
 
     /// Which algorithm ran, and the work that it did.
     fn effort(&self) -> String {
-        let outcome = &self.answer.outcome;
+        let outcome = self.outcome;
         let (algorithm, time) = (outcome.algorithm, duration(outcome.stats.elapsed));
         let chosen = if self.asked == algorithm { "" } else { " (chosen by auto)" };
         match outcome.verdict {
@@ -143,6 +228,15 @@ impl SolveReport<'_> {
             ),
         }
     }
+}
+
+fn write_markdown(out: &mut dyn Write, start: ShownState, steps: Steps<'_>) -> io::Result<()> {
+    write!(out, "\n{}", table::markdown_header(&["step", "move", "state", "cost"]))?;
+    table::write_markdown_row(out, &["0".into(), "start".into(), start.label, String::new()])?;
+    steps.zip(1_u64..).try_for_each(|(step, number)| {
+        let cells = [number.to_string(), step.action, step.state.label, step.cost.to_string()];
+        table::write_markdown_row(out, &cells)
+    })
 }
 
 type Steps<'a> = &'a mut dyn Iterator<Item = ShownStep>;

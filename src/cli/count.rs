@@ -1,0 +1,47 @@
+//! `puzzlespace count`
+
+use std::num::NonZeroUsize;
+
+use super::context::Context;
+use super::flags::{FormatFlag, LimitFlags};
+use super::input::Puzzles;
+use super::output::Output;
+use super::status::{Ending, Failure, Status};
+use crate::report::CountReport;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzlespace count eight
+  puzzlespace count 'Hanoi(disks: 12, pegs: 4)' --format json
+  puzzlespace count fifteen --max-time 5s";
+
+/// Count the states that can be reached, by their distance from the start
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("words", Puzzles::help_for_one))]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: Puzzles,
+
+    /// The threads that count [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    output: FormatFlag,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Ending {
+        let instance = self.puzzle.single(context)?;
+        let (name, puzzle) = (&instance.name, &instance.load(context)?);
+        let limits = self.limits.limits(context, self.threads);
+        let count = puzzle.count(&context.progress.follow(&limits, || name.clone()));
+        let count = &count.map_err(|error| Failure::about(name, error))?;
+        let report = CountReport { name, puzzle, count };
+        Output::once(context, |out| report.write(out, self.output.format))?;
+        Ok(if count.is_complete() { Status::Done } else { Status::Stopped })
+    }
+}

@@ -1,0 +1,206 @@
+//! The report of `analyze`.
+
+use std::io::{self, Write};
+
+use super::page::Page;
+use super::words::{clipped, counted, duration, grouped, heading};
+use super::{CountReport, Format, Record, Scanned};
+use crate::analysis::{Analysis, Inconsistency, Overestimate};
+use crate::erased::AnyPuzzle;
+
+/// People are shown this much of what JSON has in full.
+const MOST_BOTTLENECKS: usize = 6;
+const MOST_AMOUNTS: usize = 40;
+const LONGEST_LABEL: usize = 200;
+const UNKNOWN: &str = "unknown";
+
+pub(crate) struct AnalysisReport<'a> {
+    pub name: &'a str,
+    pub scan: &'a Scanned,
+    pub puzzle: &'a AnyPuzzle,
+    pub analysis: &'a Analysis,
+}
+
+impl AnalysisReport<'_> {
+    /// The columns of CSV.
+    pub const FIELDS: &'static str = "puzzle,states,histogram,complete,reason,seconds,\
+        conceivable_states,moves,goals,dead_ends,least_cost,optimal_solutions,zero_cost_cycle,\
+        hardest_start_state,hardest_start_cost,heuristic_admissible,heuristic_consistent,\
+        heuristic_mean_ratio,heuristic_counterexample";
+
+    pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        let count =
+            CountReport { name: self.name, puzzle: self.puzzle, count: &self.analysis.count };
+        if !format.is_for_people() {
+            return self.scan.added_to(self.added_to(count.record(), format)).write(out, format);
+        }
+        let mut page = Page::new(out, format);
+        page.heading(&heading(self.name, self.puzzle))?;
+        if !count.count.is_complete() {
+            page.paragraph(&[count.verdict()])?;
+        }
+        page.table(&["", ""], self.facts(), |_| false)?;
+        page.paragraph(&self.audit())?;
+        count.write_histogram(&mut page)?;
+        self.write_measures(&mut page)
+    }
+
+    fn added_to(&self, record: Record, format: Format) -> Record {
+        let analysis = self.analysis;
+        let (audit, solutions) = (&analysis.heuristic, analysis.optimal_solutions.as_ref());
+        let hardest = analysis.hardest_start.as_ref();
+        let hardest_start = Record::default()
+            .with("state", hardest.map(|hardest| hardest.state.as_str()))
+            .with_integer("cost", hardest.map(|hardest| hardest.cost));
+        let record = record
+            .with_integer("conceivable_states", analysis.conceivable_states)
+            .with("moves", analysis.moves)
+            .with("goals", analysis.goals)
+            .with("dead_ends", analysis.dead_ends)
+            .with_integer("least_cost", analysis.least_cost);
+        let record = match solutions {
+            Some(count) if count.is_infinite() => record.with("optimal_solutions", "infinite"),
+            count => record.with_integer("optimal_solutions", count),
+        };
+        let record = record.with("zero_cost_cycle", solutions.map(|count| count.is_infinite()));
+        let heuristic = Record::default()
+            .with("admissible", audit.admissible)
+            .with("consistent", audit.consistent)
+            .with("mean_ratio", audit.closeness.map(|closeness| closeness.mean_ratio));
+        let (overestimate, inconsistency) = (&audit.overestimate, &audit.inconsistency);
+        if format == Format::Csv {
+            let words = overestimate.as_ref().map(ToString::to_string);
+            let words = words.or(inconsistency.as_ref().map(ToString::to_string));
+            return record
+                .with_record("hardest_start", Some(hardest_start))
+                .with_record("heuristic", Some(heuristic.with("counterexample", words)));
+        }
+        let counterexample = overestimate.as_ref().map(overestimate_record);
+        let counterexample = counterexample.or(inconsistency.as_ref().map(inconsistency_record));
+        let measures = analysis.measures.iter().map(|(&amount, &cost)| Measure { amount, cost });
+        record
+            .with_record("hardest_start", hardest.map(|_| hardest_start))
+            .with_record("heuristic", Some(heuristic.with_record("counterexample", counterexample)))
+            .with_json("bottlenecks", &analysis.bottlenecks)
+            .with_json("measures", &measures.collect::<Vec<_>>())
+    }
+
+    fn facts(&self) -> Vec<Vec<String>> {
+        let analysis = self.analysis;
+        let mut states = grouped(analysis.count.states());
+        if analysis.moves.is_none() {
+            states = format!("at least {states}");
+        }
+        if let Some(conceivable) = analysis.conceivable_states {
+            states += &format!(" of {} conceivable", grouped_digits(conceivable));
+        }
+        let is_unsolvable = analysis.goals == Some(0);
+        let if_solvable =
+            |text: Option<String>| if is_unsolvable { Some("-".into()) } else { text };
+        let least_cost = is_unsolvable.then(|| "there is no solution".to_owned());
+        let solutions =
+            analysis.optimal_solutions.as_ref().map(|count| match count.is_infinite() {
+                true => format!("{count}: a cycle of moves that cost nothing lies on one"),
+                false => grouped_digits(count),
+            });
+        let hardest = analysis.hardest_start.as_ref().map(|hardest| {
+            let state = clipped(&hardest.state, LONGEST_LABEL);
+            format!("{state}, at a cost of {}", grouped_digits(hardest.cost))
+        });
+        let facts = [
+            ("states", Some(states)),
+            ("moves", analysis.moves.map(grouped)),
+            ("goals", analysis.goals.map(grouped)),
+            ("dead ends", analysis.dead_ends.map(grouped)),
+            ("least cost", least_cost.or(analysis.least_cost.map(grouped_digits))),
+            ("optimal solutions", solutions),
+            ("hardest start", if_solvable(hardest)),
+            ("on every solution", if_solvable(analysis.bottlenecks.as_deref().map(some_states))),
+            ("time", Some(duration(analysis.count.elapsed))),
+        ];
+        let row =
+            |(name, value): (&str, Option<_>)| vec![name.into(), value.unwrap_or(UNKNOWN.into())];
+        facts.map(row).into()
+    }
+
+    fn audit(&self) -> Vec<String> {
+        let audit = &self.analysis.heuristic;
+        let mut lines = vec![match (&audit.overestimate, audit.admissible, audit.consistent) {
+            (Some(found), ..) => format!("The heuristic is not admissible: {found}."),
+            (_, Some(_), Some(true)) => "The heuristic is admissible and consistent.".to_owned(),
+            (_, Some(_), _) => "The heuristic is admissible.".to_owned(),
+            _ => format!("Whether the heuristic is admissible is {UNKNOWN}."),
+        }];
+        lines.extend(
+            audit.inconsistency.iter().map(|found| format!("It is not consistent: {found}.")),
+        );
+        lines.extend(audit.closeness.map(|it| {
+            format!(
+                "On average it is {:.0}% of the true cost (mean estimate {:.2}, mean true cost {:.2}).",
+                it.mean_ratio * 100.0, it.mean_estimate, it.mean_true_cost
+            )
+        }));
+        lines
+    }
+
+    fn write_measures(&self, page: &mut Page<'_>) -> io::Result<()> {
+        let measures = &self.analysis.measures;
+        let rows = measures.iter().take(MOST_AMOUNTS);
+        let rows = rows.map(|(&amount, cost)| vec![grouped(amount), grouped_digits(cost)]);
+        if !measures.is_empty() {
+            page.table(&["amount", "least cost"], rows.collect(), |_| true)?;
+        }
+        if measures.len() > MOST_AMOUNTS {
+            let all = counted(measures.len() as u64, "amount");
+            page.paragraph(&[format!(
+                "That is {MOST_AMOUNTS} of {all}; `--format json` has them all."
+            )])?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Measure {
+    amount: u64,
+    cost: u128,
+}
+
+fn overestimate_record(found: &Overestimate) -> Record {
+    Record::default()
+        .with("refutes", "admissible")
+        .with("state", found.state.as_str())
+        .with("estimate", found.estimate)
+        .with("true_cost", found.true_cost)
+        .with("exact", found.is_exact)
+        .with("text", found.to_string())
+}
+
+fn inconsistency_record(found: &Inconsistency) -> Record {
+    Record::default()
+        .with("refutes", "consistent")
+        .with("state", found.state.as_str())
+        .with("estimate", found.estimate)
+        .with("move", found.action.as_str())
+        .with("cost", found.cost)
+        .with("next_state", found.next_state.as_str())
+        .with("next_estimate", found.next_estimate)
+        .with("text", found.to_string())
+}
+
+fn some_states(labels: &[String]) -> String {
+    let shown = labels.iter().take(MOST_BOTTLENECKS).map(|label| clipped(label, LONGEST_LABEL));
+    let shown = shown.collect::<Vec<_>>().join(" → ");
+    match labels.len().saturating_sub(MOST_BOTTLENECKS) {
+        _ if labels.is_empty() => "no state".to_owned(),
+        0 => shown,
+        more => format!("{shown}, and {} more", grouped(more as u64)),
+    }
+}
+
+/// As [`grouped`], for a whole number of any size.
+fn grouped_digits(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,59 @@
+//! Headings, paragraphs and tables for people, as plain text or as Markdown.
+
+use std::io::{self, Write};
+
+use super::words::{markdown, printable};
+use super::{Format, table};
+
+/// Each block but a heading begins with an empty line.
+pub(super) struct Page<'a> {
+    out: &'a mut dyn Write,
+    is_markdown: bool,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(out: &'a mut dyn Write, format: Format) -> Self {
+        Self { out, is_markdown: format == Format::Markdown }
+    }
+
+    pub fn heading(&mut self, text: &str) -> io::Result<()> {
+        let mark = if self.is_markdown { "## " } else { "" };
+        writeln!(self.out, "{mark}{}", self.escaped(text))
+    }
+
+    pub fn paragraph(&mut self, lines: &[String]) -> io::Result<()> {
+        writeln!(self.out)?;
+        lines.iter().try_for_each(|line| writeln!(self.out, "{}", self.escaped(line)))
+    }
+
+    /// A command to copy, which may run over several lines.
+    pub fn command(&mut self, command: &str) -> io::Result<()> {
+        writeln!(self.out)?;
+        let mut lines = command.lines().map(printable);
+        write!(self.out, "    {}", lines.next().unwrap_or_default())?;
+        // Indenting the other lines would change a string that runs over them.
+        let indent = if self.is_markdown { "    " } else { "" };
+        lines.try_for_each(|line| write!(self.out, "\n{indent}{line}"))?;
+        writeln!(self.out)
+    }
+
+    /// In plain text, a table whose `names` are all empty has no header.
+    pub fn table(
+        &mut self,
+        names: &[&str],
+        rows: Vec<Vec<String>>,
+        is_numeric: impl Fn(usize) -> bool,
+    ) -> io::Result<()> {
+        if self.is_markdown {
+            write!(self.out, "\n{}", table::markdown_header(names))?;
+            return rows.iter().try_for_each(|row| table::write_markdown_row(self.out, row));
+        }
+        let header = names.iter().map(|&name| name.to_owned()).collect();
+        let header = names.iter().any(|name| !name.is_empty()).then_some(header);
+        writeln!(self.out, "\n{}", table::aligned(header.into_iter().chain(rows), is_numeric))
+    }
+
+    fn escaped(&self, text: &str) -> String {
+        if self.is_markdown { markdown(text) } else { printable(text).into_owned() }
+    }
+}

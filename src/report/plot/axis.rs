@@ -1,0 +1,103 @@
+//! An axis whose ticks are whole numbers, powers of ten, or names.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
+
+use crate::report::words::grouped;
+
+/// Values that span more than this factor get a logarithmic axis.
+const WIDEST_LINEAR: f64 = 200.0;
+const MOST_TICKS: usize = 7;
+
+#[derive(Clone)]
+pub(super) struct Axis {
+    range: Range<f64>,
+    ticks: Vec<(f64, String)>,
+    pub is_logarithmic: bool,
+}
+
+impl Axis {
+    /// An axis for amounts, with room above the greatest of them.
+    pub fn of_amounts(values: impl Iterator<Item = f64>) -> Self {
+        let (least, most) = extremes(values.map(|value| value.max(1.0))).unwrap_or((1.0, 1.0));
+        if most / least <= WIDEST_LINEAR {
+            return Self::of_numbers(0.0..most * 1.1);
+        }
+        let (low, high) = ((least / 1.5).log10().floor().max(0.0), most.log10() * 1.08);
+        let powers = (low as u32..=high as u32).step_by((high - low) as usize / MOST_TICKS + 1);
+        let ticks = powers.map(|power| (power.into(), short(10_f64.powi(power as i32)))).collect();
+        Self { range: low..high, ticks, is_logarithmic: true }
+    }
+
+    pub fn of_numbers(range: Range<f64>) -> Self {
+        // Far from 0, a narrow range has too few floats in it to be divided.
+        let range = range.start..range.end.max(range.start + range.start.abs() * 1e-9);
+        let points = RangedCoordf64::from(range.clone()).key_points(MOST_TICKS);
+        let whole = points.into_iter().filter(|point| point.fract() == 0.0);
+        Self {
+            range,
+            ticks: whole.map(|point| (point, short(point))).collect(),
+            is_logarithmic: false,
+        }
+    }
+
+    /// Names at 0, 1, 2…, of which every `step`th is shown.
+    pub fn of_names(names: Vec<String>, step: usize) -> Self {
+        let range = -0.5..names.len() as f64 - 0.5;
+        let ticks = (0..).map(f64::from).zip(names).step_by(step).collect();
+        Self { range, ticks, is_logarithmic: false }
+    }
+
+    /// Where `value` lies on the axis.
+    pub fn place(&self, value: f64) -> f64 {
+        if self.is_logarithmic { value.max(1.0).log10().max(self.range.start) } else { value }
+    }
+}
+
+pub(super) fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+/// A number in few characters.
+pub(super) fn short(value: f64) -> String {
+    match value.abs() {
+        1e15.. => format!("{value:.1e}"),
+        1e9.. => format!("{}G", (value / 1e7).round() / 100.0),
+        1e6.. => format!("{}M", (value / 1e4).round() / 100.0),
+        1e3.. if value > 0.0 => grouped(value.round() as u64),
+        _ => ((value * 10.0).round() / 10.0 + 0.0).to_string(),
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        RangedCoordf64::from(self.range()).map(value, pixels)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        self.ticks
+            .iter()
+            .map(|tick| tick.0)
+            .filter(|_| !hint.weight().allow_light_points())
+            .collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, value: &f64) -> String {
+        self.ticks
+            .iter()
+            .find(|tick| tick.0 == *value)
+            .map(|tick| tick.1.clone())
+            .unwrap_or_default()
+    }
+}

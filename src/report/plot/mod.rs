@@ -1,0 +1,127 @@
+//! The plot of a comparison: solution length and expansions, for each algorithm.
+
+mod axis;
+mod draw;
+
+use std::collections::BTreeMap;
+
+use super::words::{counted, grouped};
+use super::{Comparison, ScannedValue};
+use crate::search::{Algorithm, Verdict};
+
+/// The values of a longer scan share points.
+const MOST_POINTS: u64 = 400;
+/// More scans than this leave no room for a column each.
+const MOST_SCANS: usize = 4;
+
+/// A solution's length, and the expansions that found it.
+type Sample = [f64; 2];
+
+/// The runs at one value of a scan, or at a few neighbouring values.
+struct Group {
+    label: String,
+    /// For each algorithm, the sums of its samples and their number.
+    sums: Vec<(Sample, f64)>,
+}
+
+impl Group {
+    fn number(&self) -> Option<f64> {
+        self.label.parse::<i128>().ok().map(|number| number as f64)
+    }
+
+    fn mean(&self, algorithm: usize, quantity: usize) -> Option<f64> {
+        let (sums, samples) = self.sums[algorithm];
+        (samples > 0.0).then(|| sums[quantity] / samples)
+    }
+}
+
+struct Scan {
+    name: String,
+    groups: BTreeMap<u64, Group>,
+}
+
+/// Gathers comparisons, and draws them. Only runs that found a solution are drawn.
+pub(crate) struct Plot {
+    algorithms: Vec<Algorithm>,
+    /// The scans that have several values.
+    scans: Vec<Scan>,
+    /// Each algorithm's samples, kept only where there is no such scan.
+    samples: Vec<Vec<Sample>>,
+    /// What the puzzles are called, if they all come from one text.
+    subject: Option<String>,
+    puzzles: u64,
+    solved: u64,
+    stopped_runs: u64,
+}
+
+impl Plot {
+    pub fn new(algorithms: &[Algorithm], subject: Option<String>) -> Self {
+        Self {
+            algorithms: algorithms.to_vec(),
+            scans: Vec::new(),
+            samples: vec![Vec::new(); algorithms.len()],
+            subject,
+            puzzles: 0,
+            solved: 0,
+            stopped_runs: 0,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.puzzles == 0
+    }
+
+    pub fn add(&mut self, comparison: &Comparison<'_>) {
+        let sample = |&algorithm: &Algorithm| {
+            let outcome = &comparison.row_of(algorithm)?.outcome;
+            Some([outcome.solution()?.length as f64, outcome.stats.expanded as f64])
+        };
+        let samples: Vec<Option<Sample>> = self.algorithms.iter().map(sample).collect();
+        let verdicts = comparison.rows.iter().map(|row| &row.outcome.verdict);
+        self.stopped_runs += verdicts.filter(|it| matches!(it, Verdict::Stopped(_))).count() as u64;
+        self.solved += u64::from(samples.iter().any(Option::is_some));
+        self.puzzles += 1;
+        let values = comparison.scan.0.iter().filter(|value| value.of > 1).take(MOST_SCANS);
+        for (column, ScannedValue { name, text, index, of }) in values.enumerate() {
+            if column == self.scans.len() {
+                self.scans.push(Scan { name: name.clone(), groups: BTreeMap::new() });
+            }
+            let group = self.scans[column].groups.entry(index / of.div_ceil(MOST_POINTS));
+            let sums = vec![([0.0; 2], 0.0); samples.len()];
+            let group = group.or_insert_with(|| Group { label: text.clone(), sums });
+            for ((sums, count), sample) in group.sums.iter_mut().zip(&samples) {
+                if let Some(sample) = sample {
+                    (*sums, *count) = ([sums[0] + sample[0], sums[1] + sample[1]], *count + 1.0);
+                }
+            }
+        }
+        if self.scans.is_empty() {
+            self.samples.iter_mut().zip(samples).for_each(|(all, sample)| all.extend(sample));
+        }
+    }
+
+    fn shows_means(&self) -> bool {
+        self.scans
+            .iter()
+            .flat_map(|scan| scan.groups.values())
+            .flat_map(|group| &group.sums)
+            .any(|sum| sum.1 > 1.0)
+    }
+
+    /// What the marks stand for, and what is left out.
+    fn caption(&self) -> String {
+        let mut caption = counted(self.puzzles, "puzzle");
+        if self.solved < self.puzzles {
+            caption += &format!(", of which the {} solved are shown", grouped(self.solved));
+        }
+        if self.shows_means() {
+            caption += ". Each value is a mean";
+        } else if self.scans.is_empty() && self.puzzles > 1 {
+            caption += ". Boxes span the quartiles, with the median; whiskers span all";
+        }
+        if self.stopped_runs > 0 {
+            caption += &format!(". Left out: {}", counted(self.stopped_runs, "stopped run"));
+        }
+        caption + "."
+    }
+}

@@ -1,0 +1,144 @@
+//! What the comparisons of many puzzles add up to.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::page::Page;
+use super::words::{counted, duration, grouped};
+use super::{Comparison, Format, Row};
+use crate::search::{Algorithm, Verdict};
+
+const COLUMNS: [&str; 9] = [
+    "algorithm",
+    "solved",
+    "stopped",
+    "optimal",
+    "mean excess",
+    "worst excess",
+    "median expanded",
+    "peak frontier",
+    "time",
+];
+
+#[derive(Default)]
+struct Totals {
+    stopped: u64,
+    /// The expansions of each run that found a solution.
+    expanded: Vec<u64>,
+    /// The solutions whose excess is known, and those among them with none.
+    judged: u64,
+    optimal: u64,
+    excess: u128,
+    worst_excess: Option<u64>,
+    peak_frontier: Option<u64>,
+    time: Duration,
+}
+
+/// The puzzle on which the algorithms differ most.
+struct Contrast {
+    /// By how much: in cost, and then in expansions.
+    gap: (u64, u64),
+    sentence: String,
+    command: String,
+}
+
+pub(crate) struct Summary {
+    totals: Vec<(Algorithm, Totals)>,
+    puzzles: u64,
+    unsolvable: u64,
+    contrast: Option<Contrast>,
+}
+
+impl Summary {
+    pub fn new(algorithms: &[Algorithm]) -> Self {
+        let totals = algorithms.iter().map(|&algorithm| (algorithm, Totals::default())).collect();
+        Self { totals, puzzles: 0, unsolvable: 0, contrast: None }
+    }
+
+    /// `command` gives the command line that solves this puzzle.
+    pub fn add(&mut self, comparison: &Comparison<'_>, command: impl FnOnce() -> String) {
+        let rows = &comparison.rows;
+        self.puzzles += 1;
+        let is_unsolvable = |row: &Row| matches!(row.outcome.verdict, Verdict::Unsolvable(_));
+        self.unsolvable += u64::from(rows.iter().any(is_unsolvable));
+        for (algorithm, totals) in &mut self.totals {
+            let Some(row) = comparison.row_of(*algorithm) else { continue };
+            totals.stopped += u64::from(matches!(row.outcome.verdict, Verdict::Stopped(_)));
+            totals.expanded.extend(row.cost().map(|_| row.outcome.stats.expanded));
+            if let Some(excess) = comparison.excess(row) {
+                totals.judged += 1;
+                totals.optimal += u64::from(excess == 0);
+                totals.excess += u128::from(excess);
+                totals.worst_excess = totals.worst_excess.max(Some(excess));
+            }
+            totals.peak_frontier =
+                totals.peak_frontier.max(row.footprint.map(|it| it.peak_frontier));
+            totals.time += row.outcome.stats.elapsed;
+        }
+
+        let solved = || {
+            rows.iter().filter_map(|row| Some((row.cost()?, row.outcome.stats.expanded, row.asked)))
+        };
+        let key = |&(cost, expanded, _): &(u64, u64, Algorithm)| (cost, expanded);
+        let Some((best, worst)) = solved().min_by_key(key).zip(solved().max_by_key(key)) else {
+            return;
+        };
+        let gap = (worst.0 - best.0, worst.1.saturating_sub(best.1));
+        if gap > self.contrast.as_ref().map_or((0, 0), |contrast| contrast.gap) {
+            let (verb, more, less) = match (gap.0, comparison.puzzle.facts().unit_costs) {
+                (0, _) => ("expands", counted(worst.1, "state"), best.1),
+                (_, true) => ("takes", counted(worst.0, "move"), best.0),
+                (_, false) => ("pays", grouped(worst.0), best.0),
+            };
+            let (worst, best, less) = (worst.2, best.2, grouped(less));
+            let sentence =
+                format!("They differ most here, where {worst} {verb} {more} and {best} {less}:");
+            self.contrast =
+                Some(Contrast { gap, sentence, command: format!("{} -a {worst}", command()) });
+        }
+    }
+
+    /// One puzzle needs no summary.
+    pub fn has_several(&self) -> bool {
+        self.puzzles > 1
+    }
+
+    pub fn write(mut self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        let mut page = Page::new(out, format);
+        let unsolvable = match self.unsolvable {
+            0 => String::new(),
+            unsolvable => format!(", {} of them unsolvable", grouped(unsolvable)),
+        };
+        page.heading(&format!("Summary of {}{unsolvable}", counted(self.puzzles, "puzzle")))?;
+        let rows = self.totals.iter_mut().map(|(algorithm, totals)| totals.cells(*algorithm));
+        page.table(&COLUMNS, rows.collect(), |column| column > 0)?;
+        let Some(Contrast { sentence, command, .. }) = self.contrast else { return Ok(()) };
+        page.paragraph(&[sentence])?;
+        page.command(&command)
+    }
+}
+
+impl Totals {
+    fn cells(&mut self, algorithm: Algorithm) -> Vec<String> {
+        self.expanded.sort_unstable();
+        let solved = self.expanded.len();
+        let median = (solved > 0).then(|| {
+            let twice = self.expanded[solved / 2] + self.expanded[(solved - 1) / 2];
+            grouped(twice / 2) + if twice % 2 == 1 { ".5" } else { "" }
+        });
+        // Rounded down, so that 100% means every one.
+        let optimal = (self.optimal * 100).checked_div(self.judged);
+        let cells = [
+            Some(algorithm.to_string()),
+            Some(grouped(solved as u64)),
+            Some(grouped(self.stopped)),
+            optimal.map(|percent| format!("{} ({percent}%)", grouped(self.optimal))),
+            optimal.map(|_| format!("{:.2}", self.excess as f64 / self.judged as f64)),
+            self.worst_excess.map(grouped),
+            median,
+            self.peak_frontier.map(grouped),
+            Some(duration(self.time)),
+        ];
+        cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned())).into()
+    }
+}
