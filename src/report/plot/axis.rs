@@ -50,6 +50,10 @@ impl Axis {
         Self { range, ticks, is_logarithmic: false }
     }
 
+    pub fn longest_label(&self) -> usize {
+        self.ticks.iter().map(|tick| tick.1.len()).max().unwrap_or(0)
+    }
+
     /// Where `value` lies on the axis.
     pub fn place(&self, value: f64) -> f64 {
         if self.is_logarithmic { value.max(1.0).log10().max(self.range.start) } else { value }

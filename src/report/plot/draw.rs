@@ -1,51 +1,19 @@
-//! Draws a plot as SVG, in the shape of a slide.
+//! Lays a plot out as SVG, in the shape of a slide.
 
 use std::io;
 
-use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::axis::{Axis, extremes, short};
+use super::axis::{Axis, extremes};
+use super::marks::{
+    Area, CHARACTER, Drawn, FAINT_INK, INK, chart, colour, draw_bar, draw_lines, font, label,
+    names_axis,
+};
 use super::{Group, Plot, Scan};
-use crate::report::words::clipped;
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
-type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<io::Error>>;
 
 const SIZE: (u32, u32) = (1280, 720);
 const MARGIN: i32 = 28;
-const QUANTITIES: [&str; 2] = ["moves in the solution", "states expanded"];
-const INK: RGBColor = RGBColor(34, 34, 34);
-const FAINT_INK: RGBColor = RGBColor(95, 95, 95);
-const GRID: RGBColor = RGBColor(228, 228, 228);
-/// Okabe and Ito's colours, which colour-blind people can tell apart.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(240, 180, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
-/// About the width of a character in a label.
-const CHARACTER: usize = 9;
-const MOST_MARKED_POINTS: usize = 40;
-
-fn font(size: u32, colour: &RGBColor) -> TextStyle<'_> {
-    ("sans-serif", size).into_font().color(colour)
-}
-
-fn colour(algorithm: usize) -> RGBAColor {
-    COLOURS[algorithm % COLOURS.len()].mix(if algorithm < COLOURS.len() { 1.0 } else { 0.45 })
-}
-
-/// A user's text. plotters escapes markup, but not the characters that XML forbids.
-fn label(text: &str, most: usize) -> String {
-    clipped(text, most).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}
 
 impl Plot {
     pub fn svg(&self) -> io::Result<String> {
@@ -92,9 +60,11 @@ impl Plot {
         let mut groups: Vec<&Group> = scan.groups.values().collect();
         let numbers: Option<Vec<f64>> = groups.iter().map(|group| group.number()).collect();
         let algorithms = 0..self.algorithms.len();
-        let means =
-            groups.iter().flat_map(|it| algorithms.clone().filter_map(|a| it.mean(a, quantity)));
-        let y = Axis::of_amounts(means);
+        // The panels of a row share their scale.
+        let all = self.scans.iter().flat_map(|scan| scan.groups.values());
+        let y = Axis::of_amounts(
+            all.flat_map(|it| algorithms.clone().filter_map(|a| it.mean(a, quantity))),
+        );
         let Some((least, most)) = numbers.and_then(|numbers| extremes(numbers.into_iter())) else {
             let x = names_axis(panel, groups.iter().map(|group| group.label.as_str()));
             let mut chart = chart(panel, (x, &scan.name), (&y, quantity))?;
@@ -114,20 +84,12 @@ impl Plot {
         let padding = ((most - least) * 0.03).max(0.1);
         let x = Axis::of_numbers(least - padding..most + padding);
         let mut chart = chart(panel, (x, &scan.name), (&y, quantity))?;
-        for algorithm in algorithms.clone() {
+        let line = |algorithm| {
             let point =
                 |group: &&Group| Some((group.number()?, y.place(group.mean(algorithm, quantity)?)));
-            let points: Vec<_> = groups.iter().filter_map(point).collect();
-            // Later lines are thinner, so that equal results hide nothing.
-            let below = (algorithms.len() - 1 - algorithm).min(3) as u32;
-            let is_marked = points.len() <= MOST_MARKED_POINTS;
-            let stroke =
-                colour(algorithm).stroke_width(if is_marked { 2 + below } else { 1 + below });
-            chart.draw_series(LineSeries::new(points.iter().copied(), stroke))?;
-            let mark = |&point| Circle::new(point, 3 + below, colour(algorithm).filled());
-            chart.draw_series(points.iter().filter(|_| is_marked).map(mark))?;
-        }
-        Ok(())
+            groups.iter().filter_map(point).collect()
+        };
+        draw_lines(&mut chart, &algorithms.map(line).collect::<Vec<_>>())
     }
 
     /// A box for each algorithm, or a bar if there is one puzzle.
@@ -156,56 +118,4 @@ impl Plot {
         }
         Ok(())
     }
-}
-
-/// Shortens and thins out the names until they fit under `panel`.
-fn names_axis<'a>(panel: &Area<'_>, names: impl ExactSizeIterator<Item = &'a str>) -> Axis {
-    const SHORTEST: usize = 7;
-    let characters = (panel.dim_in_pixel().0 as usize).saturating_sub(110) / CHARACTER;
-    let step = (names.len() * (SHORTEST + 1)).div_ceil(characters.max(1)).max(1);
-    let most = (characters * step / names.len().max(1)).saturating_sub(1).max(SHORTEST);
-    Axis::of_names(names.map(|name| label(name, most)).collect(), step)
-}
-
-fn chart<'a, 'b>(
-    panel: &'a Area<'b>,
-    (x, x_title): (Axis, &str),
-    (y, quantity): (&Axis, usize),
-) -> Drawn<Chart<'a, 'b>> {
-    let scale = if y.is_logarithmic { " (log scale)" } else { "" };
-    let mut chart = ChartBuilder::on(panel)
-        .margin(10)
-        .x_label_area_size(52)
-        .y_label_area_size(if quantity == 0 { 70 } else { 90 })
-        .build_cartesian_2d(x, y.clone())?;
-    chart
-        .configure_mesh()
-        .disable_x_mesh()
-        .bold_line_style(GRID)
-        .axis_style(FAINT_INK)
-        .label_style(font(19, &FAINT_INK))
-        .axis_desc_style(font(22, &INK))
-        .x_desc(label(x_title, 30))
-        .y_desc(format!("{}{scale}", QUANTITIES[quantity]))
-        .draw()?;
-    Ok(chart)
-}
-
-fn draw_bar(
-    chart: &mut Chart<'_, '_>,
-    y: &Axis,
-    (left, width): (f64, f64),
-    value: f64,
-    algorithm: usize,
-    is_labelled: bool,
-) -> Drawn {
-    let (area, top) = (chart.plotting_area(), y.place(value));
-    area.draw(&Rectangle::new(
-        [(left, y.place(0.0)), (left + width, top)],
-        colour(algorithm).filled(),
-    ))?;
-    let style = font(18, &INK).pos(Pos::new(HPos::Center, VPos::Bottom));
-    let text =
-        EmptyElement::at((left + width / 2.0, top)) + Text::new(short(value), (0, -2), style);
-    if is_labelled { area.draw(&text) } else { Ok(()) }
 }

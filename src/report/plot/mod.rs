@@ -2,6 +2,7 @@
 
 mod axis;
 mod draw;
+mod marks;
 
 use std::collections::BTreeMap;
 
