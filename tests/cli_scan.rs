@@ -90,7 +90,7 @@ fn every_shape_of_comparison_has_a_plot() {
     for (arguments, text) in [
         ("die-hard".to_owned(), "die-hard"),
         ("impossible".to_owned(), "the 0 solved"),
-        ("die-hard dozen tartaglia".to_owned(), "quartiles"),
+        ("die-hard no-drain tartaglia".to_owned(), "quartiles"),
         (format!("{JUGS} --scan a=7 --scan ab=1..500 --max-expanded 40"), "stopped runs"),
         (format!("{JUGS} --scan a=1..4 --scan ab=1..4"), "is a mean"),
         (

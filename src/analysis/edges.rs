@@ -13,14 +13,14 @@ pub(super) struct Edges {
     /// Where each state's links begin, and where the last state's end.
     bounds: Vec<usize>,
     targets: Vec<Id>,
-    /// The halves of the costs. Each ends with its last entry that a cost of 1 would not have.
-    low: Vec<u32>,
-    high: Vec<u32>,
+    /// An array for each byte of `cost ^ 1` that is not always 0, the lowest first. An array may
+    /// end early, where only zeros would follow.
+    cost_bytes: Vec<Vec<u8>>,
 }
 
 impl Edges {
     pub fn new() -> Self {
-        Self { bounds: vec![0], targets: Vec::new(), low: Vec::new(), high: Vec::new() }
+        Self { bounds: vec![0], targets: Vec::new(), cost_bytes: Vec::new() }
     }
 
     /// The states whose links are known. Later states have none.
@@ -29,21 +29,20 @@ impl Edges {
     }
 
     pub fn all_cost_one(&self) -> bool {
-        self.low.is_empty() && self.high.is_empty()
+        self.cost_bytes.is_empty()
     }
 
     /// Adds the links of the next state.
     pub fn push(&mut self, links: &[Link], budget: &Budget) -> Result<(), Stop> {
         for &(to, cost) in links {
             let index = self.targets.len();
-            for (halves, half, usual) in
-                [(&mut self.low, cost as u32, 1), (&mut self.high, (cost >> 32) as u32, 0)]
+            let needed = (Cost::BITS - (cost ^ 1).leading_zeros()).div_ceil(8) as usize;
+            self.cost_bytes.resize(needed.max(self.cost_bytes.len()), Vec::new());
+            for (bytes, byte) in self.cost_bytes[..needed].iter_mut().zip((cost ^ 1).to_le_bytes())
             {
-                if half != usual {
-                    budget.reserve(4 * (index - halves.len()) as u64)?;
-                    halves.resize(index, usual);
-                    halves.push(half);
-                }
+                budget.reserve((index - bytes.len()) as u64)?;
+                bytes.resize(index, 0);
+                bytes.push(byte);
             }
             self.targets.push(to);
         }
@@ -57,9 +56,9 @@ impl Edges {
             _ => 0..0,
         };
         range.map(|index| {
-            let low = self.low.get(index).copied().unwrap_or(1);
-            let high = self.high.get(index).copied().unwrap_or(0);
-            (self.targets[index], Cost::from(high) << 32 | Cost::from(low))
+            let bytes =
+                self.cost_bytes.iter().rev().map(|bytes| bytes.get(index).copied().unwrap_or(0));
+            (self.targets[index], bytes.fold(0, |cost, byte| cost << 8 | Cost::from(byte)) ^ 1)
         })
     }
 
@@ -68,9 +67,9 @@ impl Edges {
     pub fn keep_first(&mut self, most: usize) -> usize {
         self.bounds.truncate(self.bounds.partition_point(|&bound| bound <= most).min(most));
         self.bounds.shrink_to_fit();
-        for array in [&mut self.targets, &mut self.low, &mut self.high] {
-            array.truncate(self.bounds[self.bounds.len() - 1]);
-            array.shrink_to_fit();
+        self.targets = self.targets[..self.bounds[self.states()]].to_vec();
+        for bytes in &mut self.cost_bytes {
+            *bytes = bytes[..bytes.len().min(self.targets.len())].to_vec();
         }
         self.targets.iter().max().map_or(0, |&last| last as usize + 1)
     }
@@ -78,7 +77,6 @@ impl Edges {
     /// The same links between `states` states, turned round.
     pub fn reversed(&self, states: usize, meter: &mut Meter<'_>) -> Result<Self, Stop> {
         let links = self.targets.len();
-        let halves = |like: &[u32]| if like.is_empty() { 0 } else { links };
         let mut bounds = filled(states + 1, 0, meter.budget)?;
         for targets in self.targets.chunks(16) {
             meter.expand()?;
@@ -88,8 +86,8 @@ impl Edges {
             bounds[id] += bounds[id - 1];
         }
         let mut targets = filled(links, 0, meter.budget)?;
-        let mut low = filled(halves(&self.low), 1, meter.budget)?;
-        let mut high = filled(halves(&self.high), 0, meter.budget)?;
+        let cost_bytes = self.cost_bytes.iter().map(|_| filled(links, 0, meter.budget));
+        let mut cost_bytes = cost_bytes.collect::<Result<Vec<_>, _>>()?;
         // Each state's links are filled from their end, which leaves its bound at their beginning.
         for from in (0..self.states() as Id).rev() {
             meter.expand()?;
@@ -97,11 +95,12 @@ impl Edges {
                 bounds[to as usize] -= 1;
                 let index = bounds[to as usize];
                 targets[index] = from;
-                low.get_mut(index).into_iter().for_each(|half| *half = cost as u32);
-                high.get_mut(index).into_iter().for_each(|half| *half = (cost >> 32) as u32);
+                for (bytes, byte) in cost_bytes.iter_mut().zip((cost ^ 1).to_le_bytes()) {
+                    bytes[index] = byte;
+                }
             }
         }
-        Ok(Self { bounds, targets, low, high })
+        Ok(Self { bounds, targets, cost_bytes })
     }
 }
 

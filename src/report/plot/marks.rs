@@ -84,7 +84,7 @@ pub(super) fn chart<'a, 'b>(
 /// A line that runs on top of others is dashed, and has no marks, so that it hides none.
 pub(super) fn draw_lines(chart: &mut Chart<'_, '_>, lines: &[Vec<(f64, f64)>]) -> Drawn {
     for (algorithm, points) in lines.iter().enumerate() {
-        let covers = |other: &&Vec<_>| {
+        let covers = |other: &&Vec<(f64, f64)>| {
             points.iter().filter(|it| other.contains(it)).count() * 2 > points.len()
         };
         let covered = lines[..algorithm].iter().filter(covers).count().min(3) as u32;
