@@ -15,6 +15,7 @@ impl Registry {
             .register::<kinds::knight::Config>()
             .register::<kinds::cryptarithm::Config>()
             .register::<kinds::pancakes::Config>()
+            .register::<kinds::rules::Config>()
             .register::<kinds::blocks::RushHour>()
             .register::<kinds::blocks::Klotski>()
             .register::<kinds::graph::Config>()

@@ -1,0 +1,146 @@
+//! Givens and variables.
+
+use std::sync::Arc;
+
+use super::expression::{join, length, list_of, mismatch};
+use super::scope::{Checker, Global};
+use crate::Invalid;
+use crate::kinds::rules::model::Variable;
+use crate::kinds::rules::syntax::{Declaration, Expr, Form, Shape, Source, Span, error_at};
+use crate::kinds::rules::value::{Domain, NameSet, Type, Value};
+
+impl Checker {
+    /// Introduces the members of the sets that a declaration's shape spells out.
+    pub fn introduce_sets(&mut self, declaration: &Declaration) -> Result<(), Invalid> {
+        let Some(Shape { values, dimensions }) = &declaration.shape else { return Ok(()) };
+        let values = if let Some(Source::Items(expr)) = values { Some(expr) } else { None };
+        for expr in values.into_iter().chain(dimensions) {
+            if let Form::Set(names) = &expr.form {
+                self.set(names, &expr.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn given(&mut self, declaration: &Declaration) -> Result<(), Invalid> {
+        let (value, kind) = match declaration.shape {
+            Some(_) => self.shaped(declaration).map(|given| (given.start, given.kind))?,
+            None => self.constant(&declaration.value)?,
+        };
+        self.define(&declaration.name, Global::Given(value, kind))
+    }
+
+    pub fn variable(&mut self, declaration: &Declaration) -> Result<(), Invalid> {
+        let variable = self.shaped(declaration)?;
+        self.define(&declaration.name, Global::Variable(self.vocabulary.variables.len()))?;
+        self.vocabulary.variables.push(variable);
+        Ok(())
+    }
+
+    fn shaped(
+        &mut self,
+        Declaration { name, shape, value }: &Declaration,
+    ) -> Result<Variable, Invalid> {
+        let Some(shape) = shape else {
+            let message = format!("`{}` needs the values that it may take", name.text);
+            let hint = format!("write `{}: 0..=9 = …`, or `bool` or a set of names", name.text);
+            return Err(error_at(&name.span, message).hint(hint));
+        };
+        let domain = self.domain(shape.values.as_ref())?;
+        let mut kind = domain.kind.clone();
+        for dimension in shape.dimensions.iter().rev() {
+            let (len, keys) = match self.constant(dimension)? {
+                (len, Type::Number) => (length(len.scalar(), &dimension.span)?, None),
+                keys => {
+                    let keys = self.name_set(keys, &dimension.span, "a length or a set")?;
+                    (keys.names.items().len(), Some(keys))
+                }
+            };
+            if len == 0 {
+                return Err(error_at(&dimension.span, "an array needs at least one item"));
+            }
+            kind = list_of(kind, len, keys, &dimension.span)?;
+        }
+        self.fuel.keep(kind.cells()).map_err(|spent| error_at(&name.span, spent))?;
+        let (start, found) = self.constant(value)?;
+        let start = self.spread((&start, &found), &kind, &domain, value)?;
+        Ok(Variable { name: name.text.to_owned(), kind, domain, start })
+    }
+
+    fn domain(&mut self, values: Option<&Source>) -> Result<Domain, Invalid> {
+        match values {
+            None => Ok(Domain { kind: Type::Bool, low: 0, high: 1, set: None }),
+            Some(Source::Range { start, end, is_inclusive }) => {
+                let (low, last) = (self.constant_number(start)?, self.constant_number(end)?);
+                let high = last.checked_sub(i64::from(!is_inclusive)).filter(|&high| high >= low);
+                let empty = || error_at(&(start.span.start..end.span.end), "this range is empty");
+                Ok(Domain { kind: Type::Number, low, high: high.ok_or_else(empty)?, set: None })
+            }
+            Some(Source::Items(expr)) => {
+                let hint = "the values are a range such as `0..=9`, `bool`, or a set of names";
+                let names = self.constant(expr).map_err(|error| match expr.form {
+                    Form::Name(_) if error.hint.is_none() => error.hint(hint),
+                    _ => error,
+                })?;
+                let set = self.name_set(names, &expr.span, "a range, `bool` or a set")?;
+                let high = set.low + set.positions.items().len() as i64 - 1;
+                Ok(Domain { kind: Type::Name, low: set.low, high, set: Some(set) })
+            }
+        }
+    }
+
+    fn name_set(
+        &mut self,
+        (names, kind): (Value, Type),
+        span: &Span,
+        wanted: &str,
+    ) -> Result<Arc<NameSet>, Invalid> {
+        let numbers = || names.items().iter().map(Value::scalar);
+        let is_of_names = matches!(&kind, Type::List(list) if matches!(list.item, Type::Name));
+        let (true, Some(low), Some(high)) = (is_of_names, numbers().min(), numbers().max()) else {
+            return Err(mismatch(span, wanted, &kind));
+        };
+        let len = (high - low + 1) as usize;
+        self.fuel.keep(len).map_err(|spent| error_at(span, spent))?;
+        let mut positions = vec![Value::Scalar(-1); len];
+        for (position, number) in (0..).zip(numbers()) {
+            let entry = &mut positions[(number - low) as usize];
+            if std::mem::replace(entry, Value::Scalar(position)).scalar() >= 0 {
+                let name = &self.vocabulary.names[number as usize];
+                return Err(error_at(span, format!("`{name}` is in this set twice")));
+            }
+        }
+        Ok(Arc::new(NameSet { names, low, positions: Value::List(positions.into()) }))
+    }
+
+    /// Gives `value` the shape of `wanted`, repeating a single value to fill an array.
+    fn spread(
+        &self,
+        (value, found): (&Value, &Type),
+        wanted: &Type,
+        domain: &Domain,
+        expr: &Expr,
+    ) -> Result<Value, Invalid> {
+        let Type::List(list) = wanted else {
+            join(wanted, found, &expr.span)?;
+            let admitted = domain.admit(value.scalar(), &self.vocabulary.names);
+            admitted.map_err(|why| error_at(&expr.span, format!("this gives {why}")))?;
+            return Ok(value.clone());
+        };
+        let Type::List(found) = found else {
+            let item = self.spread((value, found), &list.item, domain, expr)?;
+            return Ok(Value::List(std::iter::repeat_n(item, list.longest).collect()));
+        };
+        let len = value.items().len();
+        if len != list.longest {
+            let message = format!("expected a list of {}, found one of {len}", list.longest);
+            return Err(error_at(&expr.span, message));
+        }
+        let items = value.items().iter().enumerate().map(|(position, item)| {
+            let expr = if let Form::List(exprs) = &expr.form { exprs.get(position) } else { None }
+                .unwrap_or(expr);
+            self.spread((item, &found.item), &list.item, domain, expr)
+        });
+        items.collect::<Result<_, _>>().map(Value::List)
+    }
+}

@@ -1,0 +1,82 @@
+//! Resolves names, checks types and works out constants: from a file's strings to a model.
+
+mod call;
+mod declaration;
+mod expression;
+mod scope;
+mod statement;
+
+use scope::Checker;
+
+use super::config::{Config, MoveConfig};
+use super::model::{Model, Node, Rule};
+use super::syntax::{Parser, Piece, parse, template};
+use super::value::Type;
+use crate::Invalid;
+
+pub(super) fn check(config: &Config) -> Result<Model, Invalid> {
+    let mut checker = Checker::new();
+    let state = each_of("state", &config.state, |text| parse(text, Parser::declaration))?;
+    if state.is_empty() {
+        let error = Invalid::new("a puzzle needs a variable").field("state");
+        return Err(error.hint("such as \"x: 0..=9 = 0\""));
+    }
+    // The givens may use the names that the variables' sets introduce.
+    each_of("state", &state, |declaration| checker.introduce_sets(declaration))?;
+    each_of("given", &config.given, |text| checker.given(&parse(text, Parser::declaration)?))?;
+    each_of("state", &state, |declaration| checker.variable(declaration))?;
+
+    let rules = config.moves.iter().enumerate().map(|(index, rule)| checker.rule(index, rule));
+    let rules = rules.collect::<Result<_, _>>()?;
+    let goal = checker.field("goal", &config.goal, &Type::Bool)?;
+    let mut optional = |field, text: &Option<String>, wanted| {
+        text.as_ref().map(|text| checker.field(field, text, wanted)).transpose()
+    };
+    let always = optional("always", &config.always, &Type::Bool)?;
+    let heuristic = optional("heuristic", &config.heuristic, &Type::Number)?;
+    let (vocabulary, is_admissible) = (checker.vocabulary, config.admissible);
+    Ok(Model { vocabulary, rules, goal, always, heuristic, is_admissible })
+}
+
+/// Works on each item of the list in `field`, and places an error in its item.
+fn each_of<'a, T, U>(
+    field: &str,
+    items: &'a [T],
+    mut work: impl FnMut(&'a T) -> Result<U, Invalid>,
+) -> Result<Vec<U>, Invalid> {
+    let place = |index| move |error: Invalid| error.field(field).item(index);
+    items.iter().enumerate().map(|(index, item)| work(item).map_err(place(index))).collect()
+}
+
+impl Checker {
+    fn formula(&mut self, text: &str, wanted: &Type) -> Result<Node, Invalid> {
+        self.typed(&parse(text, Parser::expression)?, wanted)
+    }
+
+    fn field(&mut self, field: &str, text: &str, wanted: &Type) -> Result<Node, Invalid> {
+        self.formula(text, wanted).map_err(|error| error.field(field))
+    }
+
+    fn rule(&mut self, index: usize, rule: &MoveConfig) -> Result<Rule, Invalid> {
+        let place = |field| move |error: Invalid| error.field("moves").item(index).field(field);
+        let each = rule.each.as_ref().map(|text| self.bind_all(&parse(text, Parser::binders)?));
+        let each = each.transpose().map_err(place("each"))?.unwrap_or_default();
+        let name = self.move_name(&rule.name).map_err(place("name"))?;
+        let when = self.formula(rule.when.as_deref().unwrap_or("true"), &Type::Bool);
+        let when = when.map_err(place("when"))?;
+        let then = parse(&rule.then, Parser::statements).and_then(|then| self.block(&then));
+        let then = then.map_err(place("then"))?;
+        let cost = self.formula(rule.cost.as_deref().unwrap_or("1"), &Type::Number);
+        let cost = cost.map_err(place("cost"))?;
+        self.locals.clear();
+        Ok(Rule { name, each, when, then, cost })
+    }
+
+    fn move_name(&mut self, text: &str) -> Result<Vec<Piece<(Node, Type)>>, Invalid> {
+        let pieces = template(text)?.into_iter().map(|piece| match piece {
+            Piece::Text(text) => Ok(Piece::Text(text)),
+            Piece::Hole(expr) => self.expression(&expr).map(Piece::Hole),
+        });
+        pieces.collect()
+    }
+}

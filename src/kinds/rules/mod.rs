@@ -1,0 +1,56 @@
+//! Puzzles that a file defines in a small language, with no Rust.
+//!
+//! The file's strings are parsed (`syntax`), checked into a `model` (`check`), and compiled
+//! (`compile`) to code that works on packed states (`run`). `walk` and `play` evaluate the model
+//! directly: they define what the code must do, and put its faults into words.
+
+// Each module imports only those above it.
+mod limits;
+
+mod operator;
+
+mod config;
+
+mod syntax;
+
+mod value;
+
+mod model;
+
+mod walk;
+
+mod play;
+
+mod check;
+
+mod layout;
+
+mod run;
+
+mod compile;
+
+mod puzzle;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use config::Config;
+use layout::Layout;
+use limits::MOST_WORDS;
+use puzzle::Rules;
+
+use crate::{AnyPuzzle, Invalid, Kind};
+
+impl Kind for Config {
+    const NAME: &'static str = "Rules";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let model = check::check(&self)?;
+        let layout = Layout::new(&model.vocabulary.variables)?;
+        match layout.words {
+            1 => Rules::<1>::new(model, layout).map(AnyPuzzle::new),
+            2..=4 => Rules::<4>::new(model, layout).map(AnyPuzzle::new),
+            _ => Rules::<MOST_WORDS>::new(model, layout).map(AnyPuzzle::new),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The instructions that rules compile to, and the loop that runs them.
+//!
+//! Code works on a frame: the words of a state, and then a slot for each value that it holds.
+//! An operand reads, scales and offsets a part of the frame without a branch, so `5 - jug[1]`
+//! needs no instruction of its own. Jumps only go forward.
+
+use crate::kinds::rules::layout::Field;
+use crate::kinds::rules::operator::Operator;
+
+/// The target of a jump that ends the code with "no". Running off its end means "yes".
+pub const REJECT: u32 = u32::MAX;
+
+/// `(frame[word] >> shift & mask) * scale + offset`, which is known not to overflow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Term {
+    pub word: u16,
+    pub shift: u8,
+    pub scale: i32,
+    pub mask: u64,
+    pub offset: i64,
+}
+
+impl Term {
+    pub fn constant(offset: i64) -> Self {
+        Self { word: 0, shift: 0, scale: 0, mask: 0, offset }
+    }
+
+    pub fn of(Field { word, shift, mask, low, .. }: Field) -> Self {
+        Self { word, shift, scale: 1, mask, offset: low }
+    }
+
+    /// The field that a term made by [`of`](Self::of) reads.
+    pub fn field(self, span: u64) -> Field {
+        Field { word: self.word, shift: self.shift, mask: self.mask, low: self.offset, span }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, frame: &[u64]) -> i64 {
+        let stored = (frame[usize::from(self.word)] >> self.shift & self.mask) as i64;
+        stored.wrapping_mul(self.scale.into()).wrapping_add(self.offset)
+    }
+}
+
+/// A list is one number: its length, above where it starts in the table of terms.
+pub const LENGTH_SHIFT: u32 = 32;
+
+/// Where an item of a list lies in the table.
+#[inline(always)]
+pub fn entry(list: i64, index: i64) -> Option<usize> {
+    (0..list >> LENGTH_SHIFT).contains(&index).then(|| list as u32 as usize + index as usize)
+}
+
+/// Some bits of one word.
+#[derive(Clone, Copy)]
+pub struct Pattern {
+    pub word: u16,
+    pub mask: u64,
+    pub bits: u64,
+}
+
+impl Pattern {
+    #[inline(always)]
+    pub fn matches(&self, frame: &[u64]) -> bool {
+        frame[usize::from(self.word)] & self.mask == self.bits
+    }
+}
+
+/// Some of "less", "equal" and "greater", as bits.
+pub type Orderings = u8;
+pub const LESS: Orderings = 1;
+pub const EQUAL: Orderings = 2;
+pub const GREATER: Orderings = 4;
+
+#[derive(Clone)]
+#[repr(u8)]
+pub enum Op {
+    /// Jumps if the pattern matches or, without `on_match`, if it does not.
+    Test {
+        on_match: bool,
+        target: u32,
+        pattern: Pattern,
+    },
+    /// Jumps if `a` stands to `b` in one of these orderings.
+    Branch {
+        on: Orderings,
+        target: u32,
+        a: Term,
+        b: Term,
+    },
+    Set(Pattern),
+    Copy {
+        a: Term,
+        to: Field,
+    },
+    /// The commonest case of `Compute`, which spares a second dispatch.
+    Add {
+        a: Term,
+        b: Term,
+        to: Field,
+    },
+    Compute {
+        operator: Operator,
+        a: Term,
+        b: Term,
+        to: Field,
+    },
+    Load {
+        list: Term,
+        index: Term,
+        to: Field,
+    },
+    Store {
+        list: Term,
+        index: Term,
+        value: Term,
+        span: u64,
+    },
+    Fault,
+}
+
+impl Op {
+    pub fn target(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Test { target, .. } | Self::Branch { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn destination(&mut self) -> Option<&mut Field> {
+        match self {
+            Self::Add { to, .. } | Self::Compute { to, .. } | Self::Load { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+}
+
+/// Runs `code` from `next`, and says whether it ran off its end. `None` stands for a fault.
+#[inline(always)]
+pub fn run(code: &[Op], mut next: usize, table: &[Term], frame: &mut [u64]) -> Option<bool> {
+    while let Some(op) = code.get(next) {
+        next += 1;
+        match op {
+            Op::Test { on_match, target, pattern } => {
+                if pattern.matches(frame) == *on_match {
+                    next = *target as usize;
+                }
+            }
+            Op::Branch { on, target, a, b } => {
+                if on >> (a.read(frame).cmp(&b.read(frame)) as i8 + 1) & 1 == 1 {
+                    next = *target as usize;
+                }
+            }
+            Op::Set(Pattern { word, mask, bits }) => {
+                let word = &mut frame[usize::from(*word)];
+                *word = *word & !mask | bits;
+            }
+            Op::Copy { a, to } => to.write(frame, a.read(frame))?,
+            Op::Add { a, b, to } => to.write(frame, a.read(frame).checked_add(b.read(frame))?)?,
+            Op::Compute { operator, a, b, to } => {
+                to.write(frame, operator.apply(a.read(frame), b.read(frame))?)?;
+            }
+            Op::Load { list, index, to } => {
+                let item = &table[entry(list.read(frame), index.read(frame))?];
+                to.write(frame, item.read(frame))?;
+            }
+            Op::Store { list, index, value, span } => {
+                let item = table[entry(list.read(frame), index.read(frame))?];
+                item.field(*span).write(frame, value.read(frame))?;
+            }
+            Op::Fault => return None,
+        }
+    }
+    Some(next != REJECT as usize)
+}

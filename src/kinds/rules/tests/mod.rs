@@ -1,0 +1,106 @@
+//! Compiled code against the tree walk, on random puzzles: the same moves, values and faults.
+
+mod generate;
+
+use generate::Generator;
+
+use super::check::check;
+use super::layout::Layout;
+use super::model::Model;
+use super::puzzle::Rules;
+use super::value::{Domain, Value};
+use crate::{Describe, Puzzle};
+
+const PUZZLES: u64 = 3000;
+const STATES: usize = 8;
+
+/// How often each outcome was compared, to show that the generator reaches them all.
+#[derive(Debug, Default)]
+struct Tally {
+    refused: usize,
+    moves: usize,
+    goals: usize,
+    faults: usize,
+}
+
+fn random_value(shape: &Value, domain: &Domain, random: &mut fastrand::Rng) -> Value {
+    match (shape, &domain.set) {
+        (Value::List(items), _) => {
+            Value::List(items.iter().map(|item| random_value(item, domain, random)).collect())
+        }
+        (_, Some(set)) => random.choice(set.names.items()).unwrap().clone(),
+        _ => {
+            let values =
+                [domain.low, domain.high, random.i64(-2..=3), random.i64(domain.low..=domain.high)];
+            Value::Scalar(random.choice(values).unwrap().clamp(domain.low, domain.high))
+        }
+    }
+}
+
+/// The name, the next state and the cost of each move up to the first fault, and that fault.
+type Played = (Vec<(String, Vec<Value>, Result<u64, String>)>, Option<String>);
+
+fn walked_moves(model: &Model, state: &[Value]) -> Played {
+    let mut moves = Vec::new();
+    let played = model.rules.iter().try_for_each(|rule| {
+        model.play(rule, state, &mut |walk, next| {
+            let cost = model.cost(rule, walk);
+            moves.push((walk.name(rule), next, cost));
+        })
+    });
+    (moves, played.err())
+}
+
+fn compare<const WORDS: usize>(mut rules: Rules<WORDS>, seed: u64, text: &str, tally: &mut Tally) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    for _ in 0..STATES {
+        let variables = rules.model.vocabulary.variables.iter();
+        let values: Vec<Value> =
+            variables.map(|it| random_value(&it.start, &it.domain, &mut random)).collect();
+        let state = rules.pack(&values);
+        let context = format!("seed {seed}, {}\n{text}", rules.state_label(&state));
+        assert_eq!(rules.unpack(&state), values, "{context}");
+
+        let mut found = Vec::new();
+        rules.moves(&state, |action, next| found.push((action, next)));
+        let fault = rules.fault.take();
+        let moves = found.iter().map(|(action, next)| {
+            let cost = rules.cost(&state, action);
+            let cost = rules.fault.take().map_or(Ok(cost), Err);
+            (rules.move_label(&state, action), rules.unpack(next), cost)
+        });
+        tally.faults += usize::from(fault.is_some());
+        let compiled: Played = (moves.collect(), fault);
+        assert_eq!(compiled, walked_moves(&rules.model, &values), "{context}");
+        tally.moves += found.len();
+
+        let is_goal = i64::from(rules.is_goal(&state));
+        let walked = rules.model.evaluate("goal", &rules.model.goal, &values);
+        assert_eq!(rules.fault.take().map_or(Ok(is_goal), Err), walked, "{context}");
+        tally.goals += is_goal as usize;
+
+        let (estimate, heuristic) = (rules.heuristic(&state), rules.model.heuristic.as_ref());
+        let walked = rules.model.evaluate("heuristic", heuristic.unwrap(), &values);
+        let walked = walked.map(|estimate| estimate.max(0) as u64);
+        assert_eq!(rules.fault.take().map_or(Ok(estimate), Err), walked, "{context}");
+    }
+}
+
+#[test]
+fn compiled_code_agrees_with_the_tree_walk() {
+    let mut tally = Tally::default();
+    for seed in 0..PUZZLES {
+        let text = Generator::new(seed).puzzle();
+        let model =
+            check(&ron::from_str(&text).unwrap()).unwrap_or_else(|it| panic!("{it}\n{text}"));
+        let layout = Layout::new(&model.vocabulary.variables).unwrap();
+        let compared = match layout.words {
+            1 => Rules::<1>::new(model, layout).map(|it| compare(it, seed, &text, &mut tally)),
+            _ => Rules::<4>::new(model, layout).map(|it| compare(it, seed, &text, &mut tally)),
+        };
+        tally.refused += usize::from(compared.is_err());
+    }
+    let Tally { refused, moves, goals, faults } = tally;
+    let puzzles = PUZZLES as usize;
+    assert!(refused < puzzles / 5 && moves.min(goals).min(faults) > puzzles, "{tally:?}");
+}

@@ -1,0 +1,182 @@
+//! Values, their types, and the values that a variable may take.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Value {
+    /// A number, a boolean as 0 or 1, or the number of a name.
+    Scalar(i64),
+    List(Arc<[Value]>),
+}
+
+/// Types are checked before anything is evaluated, so the other cases do not arise.
+impl Value {
+    pub fn scalar(&self) -> i64 {
+        if let Self::Scalar(scalar) = self { *scalar } else { 0 }
+    }
+
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Every scalar inside, in order.
+    pub fn for_each_scalar(&self, visit: &mut impl FnMut(i64)) {
+        match self {
+            Self::Scalar(scalar) => visit(*scalar),
+            Self::List(items) => items.iter().for_each(|item| item.for_each_scalar(visit)),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Type {
+    Number,
+    Bool,
+    Name,
+    List(Arc<ListType>),
+    /// Of the items of `[]`. It goes with any type, and no value has it.
+    Nothing,
+}
+
+pub(super) struct ListType {
+    pub item: Type,
+    pub shortest: usize,
+    pub longest: usize,
+    /// The names that index it, in place of numbers.
+    pub keys: Option<Arc<NameSet>>,
+}
+
+impl Type {
+    pub fn list(item: Self, len: usize, keys: Option<Arc<NameSet>>) -> Self {
+        Self::List(Arc::new(ListType { item, shortest: len, longest: len, keys }))
+    }
+
+    pub fn depth(&self) -> usize {
+        if let Self::List(list) = self { 1 + list.item.depth() } else { 0 }
+    }
+
+    /// At most how many scalars or empty lists a value holds.
+    pub fn cells(&self) -> usize {
+        let Self::List(list) = self else { return 1 };
+        list.longest.max(1).saturating_mul(list.item.cells())
+    }
+
+    /// The type that covers both, if there is one.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Nothing, only) | (only, Self::Nothing) => Some(only.clone()),
+            (Self::Number, Self::Number) | (Self::Bool, Self::Bool) | (Self::Name, Self::Name) => {
+                Some(self.clone())
+            }
+            (Self::List(a), Self::List(b)) => Some(Self::List(Arc::new(ListType {
+                item: a.item.join(&b.item)?,
+                shortest: a.shortest.min(b.shortest),
+                longest: a.longest.max(b.longest),
+                keys: a.keys.as_ref().filter(|&keys| b.has_keys(keys)).cloned(),
+            }))),
+            _ => None,
+        }
+    }
+
+    /// Whether a value of this type may be as long as one of the other, at every depth.
+    pub fn may_match(&self, other: &Self) -> bool {
+        let (Self::List(a), Self::List(b)) = (self, other) else { return true };
+        a.shortest <= b.longest && b.shortest <= a.longest && a.item.may_match(&b.item)
+    }
+
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Number => "a number".to_owned(),
+            Self::Bool => "a boolean".to_owned(),
+            Self::Name => "a name".to_owned(),
+            Self::Nothing => "an item of an empty list".to_owned(),
+            Self::List(_) => format!("a list `{}`", self.outline()),
+        }
+    }
+
+    fn outline(&self) -> String {
+        match self {
+            Self::Number => "number".to_owned(),
+            Self::Bool => "bool".to_owned(),
+            Self::Name => "name".to_owned(),
+            Self::Nothing => "_".to_owned(),
+            Self::List(list) if list.shortest < list.longest => {
+                format!("[{}]", list.item.outline())
+            }
+            Self::List(list) => format!("[{}; {}]", list.item.outline(), list.longest),
+        }
+    }
+
+    /// As the language writes it. `names` are the names, by number.
+    pub fn show(&self, value: &Value, names: &[String]) -> String {
+        match self {
+            Self::Number | Self::Nothing => value.scalar().to_string(),
+            Self::Bool => (value.scalar() != 0).to_string(),
+            Self::Name => names[value.scalar() as usize].clone(),
+            Self::List(list) => {
+                let items = value.items().iter().enumerate().map(|(position, item)| {
+                    let item = list.item.show(item, names);
+                    let Some(keys) = &list.keys else { return item };
+                    format!("{}: {item}", Self::Name.show(&keys.names.items()[position], names))
+                });
+                format!("[{}]", items.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}
+
+impl ListType {
+    fn has_keys(&self, keys: &Arc<NameSet>) -> bool {
+        self.keys.as_ref().is_some_and(|own| Arc::ptr_eq(own, keys) || own.names == keys.names)
+    }
+}
+
+/// Distinct names, in the order written.
+pub(super) struct NameSet {
+    pub names: Value,
+    /// The least of their numbers.
+    pub low: i64,
+    /// For each number from `low` to the greatest: the position of its name, or -1.
+    pub positions: Value,
+}
+
+impl NameSet {
+    pub fn position(&self, name: i64) -> Option<i64> {
+        let entry = self.positions.items().get(usize::try_from(name - self.low).ok()?)?;
+        Some(entry.scalar()).filter(|&position| position >= 0)
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        self.positions.items().len() > self.names.items().len()
+    }
+
+    pub fn show(&self, names: &[String]) -> String {
+        let members = self.names.items().iter().map(|name| Type::Name.show(name, names));
+        format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// The values that a variable, or each cell of an array, may take.
+pub(super) struct Domain {
+    pub kind: Type,
+    pub low: i64,
+    pub high: i64,
+    pub set: Option<Arc<NameSet>>,
+}
+
+impl Domain {
+    /// The largest value that is stored, since `low` is stored as 0.
+    pub fn span(&self) -> u64 {
+        self.high.abs_diff(self.low)
+    }
+
+    /// Says how `value` falls outside, if it does.
+    pub fn admit(&self, value: i64, names: &[String]) -> Result<(), String> {
+        let allowed = match &self.set {
+            Some(set) if set.position(value).is_none() => set.show(names),
+            _ if (self.low..=self.high).contains(&value) => return Ok(()),
+            _ => format!("{}..={}", self.low, self.high),
+        };
+        Err(format!("{}, which is outside {allowed}", self.kind.show(&Value::Scalar(value), names)))
+    }
+}
