@@ -1,0 +1,198 @@
+//! Puzzles written as rules, against published figures and against the built-in kinds.
+
+mod kind_support;
+
+use kind_support::{assert_consistent, assert_cost, histogram, load, run, solution, states};
+use puzzlespace::{Algorithm, Guarantee, Limits};
+
+macro_rules! shipped {
+    ($name:literal) => {
+        include_str!(concat!("../puzzles/rules/", $name, ".ron"))
+    };
+}
+
+fn optimal_solutions(text: &str) -> String {
+    load(text).analyze(&Limits::new()).unwrap().optimal_solutions.unwrap().to_string()
+}
+
+#[test]
+fn the_classics_take_their_known_costs() {
+    assert_cost(shipped!("monkey"), Some(4), &[]);
+    assert_cost(shipped!("wolf-goat-cabbage"), Some(7), &[]);
+    assert_cost(shipped!("jealous-husbands"), Some(11), &[]);
+    // With n of each kind there are n² hops and 2n steps.
+    assert_cost(shipped!("frogs-and-toads"), Some(15), &[]);
+    // Each jump takes one of 14 pegs.
+    assert_cost(shipped!("peg-solitaire"), Some(13), &[]);
+    // A press changes five lights at most, and four presses round the edge cover the board.
+    assert_cost(shipped!("lights-out"), Some(4), &[]);
+    // OEIS A089473.
+    assert_eq!(solution(shipped!("eight-by-rules")).length, 31);
+}
+
+#[test]
+fn the_classics_have_their_known_spaces() {
+    assert_eq!(states(shipped!("wolf-goat-cabbage")), 10);
+    assert_eq!(optimal_solutions(shipped!("wolf-goat-cabbage")), "2");
+    // The presses of a 4×4 board have rank 12 over GF(2).
+    assert_eq!(states(shipped!("lights-out")), 1 << 12);
+    assert_consistent(shipped!("lights-out"));
+    // These two are from a separate search, written straight from the puzzles' statements.
+    assert_eq!(optimal_solutions(shipped!("jealous-husbands")), "486");
+    assert_eq!(optimal_solutions(shipped!("peg-solitaire")), "6816");
+}
+
+#[test]
+fn costs_are_followed_and_unit_costs_are_detected() {
+    let bridge = shipped!("bridge-and-torch");
+    for (minutes, least) in [("1, 2, 5, 10", 17), ("1, 2, 5, 8", 15), ("1, 3, 6, 8, 12", 29)] {
+        assert_eq!(solution(&bridge.replace("1, 2, 5, 10", minutes)).cost, least);
+    }
+    assert_ne!(run(bridge, Algorithm::Auto).algorithm, Algorithm::FastBfs);
+    let level = bridge.replace("1, 2, 5, 10", "1, 1, 1, 1");
+    assert_eq!(run(&level, Algorithm::Auto).algorithm, Algorithm::FastBfs);
+}
+
+#[test]
+fn jugs_have_the_graph_of_the_built_in_kind() {
+    let outline = |text: &str| {
+        let diagram = load(text).whole_graph(&Limits::new()).unwrap();
+        let amounts = |label: &str| label.replace(|c: char| !c.is_ascii_digit() && c != ',', "");
+        let nodes = diagram.graph().node_weights().map(|node| (amounts(&node.state), node.is_goal));
+        let edges = diagram.graph().raw_edges().iter().map(|edge| {
+            let name = edge.weight.action.replace('A', "0").replace('B', "1").replace('C', "2");
+            (edge.source(), edge.target(), name, edge.weight.cost)
+        });
+        (nodes.collect::<Vec<_>>(), edges.collect::<Vec<_>>())
+    };
+    for capacities in ["[3, 5]", "[2, 4, 6]", "[3, 7, 11]"] {
+        let rules = outline(&shipped!("jugs-by-rules").replace("[3, 5]", capacities));
+        assert_eq!(rules, outline(&format!("Jugs(capacities: {capacities}, goal: Any(4))")));
+    }
+}
+
+/// OEIS A090034.
+#[test]
+fn tiles_have_the_published_histogram_however_they_are_written() {
+    let layers = [1, 2, 3, 5, 6, 7, 10, 12, 12, 16, 23, 25, 28, 39, 44, 40, 29, 21, 18, 12, 6, 1];
+    let by_cells = include_str!("../benches/ratios/tiles_2x5.ron")
+        .replace("columns = 5", "columns = 3")
+        .replace(", 4, 5], [6, 7, 8, 9, 0]]", "], [4, 5, 0]]");
+    let by_blank = r#"Rules(
+        given: ["next = [[1, 3], [0, 2, 4], [1, 5], [0, 4], [1, 3, 5], [2, 4]]"],
+        state: ["board: [0..6; 6] = [1, 2, 3, 4, 5, 0]", "blank: 0..6 = 5"],
+        moves: [(name: "slide {board[c]}", each: "c in next[blank]",
+                 then: "board[blank] = board[c]; board[c] = 0; blank = c")],
+        goal: "false")"#;
+    assert_eq!(histogram(&by_cells), layers);
+    assert_eq!(histogram(by_blank), layers);
+}
+
+#[test]
+fn states_and_moves_read_as_they_were_declared() {
+    let monkey = solution(shipped!("monkey"));
+    assert_eq!(monkey.start, "monkey=door box=window on_box=false fed=false");
+    assert_eq!(monkey.steps[1].action, "push the box to middle");
+    let ferry = solution(shipped!("wolf-goat-cabbage"));
+    assert_eq!(ferry.steps[0].state, "farmer=far at=[wolf: near, goat: far, cabbage: near]");
+    let named = r#"Rules(state: ["größe: -5..=9 = -2"], goal: "größe == 0",
+        moves: [(name: "{{{größe}}} → {[k, 2 * k]} {1 / größe == 0} {1 / 0}", each: "k in 1..=-größe",
+                 then: "größe += k")])"#;
+    assert_eq!(solution(named).steps[0].action, "{-2} → [2, 4] true ?");
+}
+
+#[test]
+fn a_heuristic_is_trusted_only_if_the_file_vouches_for_it() {
+    let vouched = shipped!("lights-out");
+    assert_eq!(run(vouched, Algorithm::Astar).guarantee, Guarantee::LeastCost);
+    let unvouched = vouched.replace("admissible: true,", "");
+    assert_eq!(run(&unvouched, Algorithm::Astar).guarantee, Guarantee::None);
+    assert_eq!(run(&unvouched, Algorithm::Auto).guarantee, Guarantee::LeastCost);
+}
+
+/// Each is worked out both on loading and, with `a` and `b` as variables, in a search.
+#[test]
+#[allow(clippy::precedence, clippy::nonminimal_bool, reason = "precedence is what is tested")]
+fn arithmetic_and_precedence_are_rusts() {
+    let (a, b) = (-7_i64, 2_i64);
+    macro_rules! cases {
+        ($($case:expr),*) => { [$((stringify!($case), $case.to_string())),*] };
+    }
+    let shared = cases![
+        a / b,
+        a % b,
+        -a % -b,
+        a - b - 1,
+        a - (b - 1),
+        1 + a * b % 5 - 1_000,
+        a / b * b,
+        a < b || a > b && a == 0,
+        !(a >= b) && b <= 2,
+        if a > 0 {
+            1
+        } else if b > 0 {
+            2
+        } else {
+            3
+        },
+        [[a, b], [b, a]][1][0],
+        [b; 2] == [2, 2]
+    ];
+    let own = [
+        ("abs(a) + min(a, b, 0) * max([a, b])", "-7"),
+        ("sum(i in a..b, j in 0..=b: i * j)", "-81"),
+        ("count(x in [a, b, 4]: x > 0) + len([[a], []][b - 1])", "2"),
+        ("all(i in b..b: 1 / 0 == 0) && !any([a > 0])", "true"),
+        ("a < 0 || 1 / 0 == 0", "true"),
+    ];
+    for (expression, value) in shared.into_iter().chain(own.map(|(it, is)| (it, is.to_owned()))) {
+        let test = format!(r#"moves: [], goal: "({expression}) == {value}""#);
+        for declarations in [
+            r#"given: ["a = -7", "b = 2"], state: ["x: bool = true"]"#,
+            r#"state: ["a: -9..=9 = -7", "b: -9..=9 = 2"]"#,
+        ] {
+            assert_cost(&format!("Rules({declarations}, {test})"), Some(0), &[]);
+        }
+    }
+}
+
+#[test]
+fn a_statement_sees_those_before_it_and_a_bound_value_stays() {
+    for (then, after) in [
+        ("a[0] = a[1]; a[1] = a[0]", "[2, 2, 3]"),
+        ("let old = a; a[0] = old[1]; a[1] = old[0]", "[2, 1, 3]"),
+        ("a = [a[2], a[0], a[1]]", "[3, 1, 2]"),
+        ("for x in a { a[2] += x }", "[1, 2, 9]"),
+        ("for i in 0..=a[0] { a[0] += 3 }", "[7, 2, 3]"),
+        (
+            "let d = 1; if a[0] == d { let d = 5; a[d - 4] *= 4 } else { a[1] = 0 } a[0] -= d;",
+            "[0, 8, 3]",
+        ),
+    ] {
+        let text = format!(
+            r#"Rules(state: ["a: [0..=9; 3] = [1, 2, 3]"], goal: "a == {after}",
+                     moves: [(name: "m", when: "a == [1, 2, 3]", then: "{then}")])"#
+        );
+        assert_eq!(solution(&text).steps[0].state, format!("a={after}"));
+    }
+}
+
+#[test]
+fn every_width_of_state_works() {
+    for lights in [64, 65, 256, 257, 1024] {
+        let text = format!(
+            r#"Rules(state: ["lit: [bool; {lights}] = false"], goal: "all(lit)", moves: [
+                (name: "{{i}}", each: "i in 0..len(lit)", when: "i == 0 || lit[i - 1]", then: "lit[i] = true")])"#
+        );
+        assert_eq!(solution(&text).length, lights);
+    }
+}
+
+#[test]
+fn a_hundred_thousand_moves_work_on_a_state_of_256_bits() {
+    let text = r#"Rules(state: ["x: [0..65536; 16] = 0"], goal: "x[9] == 10000",
+        moves: [(name: "x[{i}] = {v}", each: "i in 0..10, v in 1..=10000", when: "x[i] == 0", then: "x[i] = v")])"#;
+    let outcome = run(text, Algorithm::FastBfs);
+    assert_eq!(outcome.solution().unwrap().steps[0].action, "x[9] = 10000");
+    assert_eq!(outcome.stats.generated, 100_000);
+}

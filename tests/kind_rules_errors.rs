@@ -1,0 +1,175 @@
+//! Mistakes in rules: those found on loading, the limits, and faults in a search.
+
+use puzzlespace::{Algorithm, Error, Limits, Options, Registry};
+
+const STATE: &str = r#""x: 0..=3 = 0", "jug: [0..=5; 2] = 0", "at: {door, window} = door""#;
+
+fn with_move(fields: &str) -> String {
+    format!("Rules(state: [{STATE}],\n moves: [(name: \"m\", {fields})], goal: \"false\")")
+}
+
+fn with_then(then: &str) -> String {
+    with_move(&format!(r#"then: "{then}""#))
+}
+
+fn with_goal(goal: &str) -> String {
+    format!(r#"Rules(state: [{STATE}], moves: [], goal: "{goal}")"#)
+}
+
+fn with_state(state: &str) -> String {
+    format!(r#"Rules(state: ["{state}"], moves: [], goal: "true")"#)
+}
+
+fn with_given(given: &str) -> String {
+    format!(r#"Rules(given: ["{given}"], state: [{STATE}], moves: [], goal: "true")"#)
+}
+
+/// The error says `cause` and, if `marked` has `«` and `»`, points between them.
+#[track_caller]
+fn assert_refused(marked: &str, cause: &str) {
+    let error = Registry::builtin().load(&marked.replace(['«', '»'], "")).expect_err(cause);
+    assert!(error.to_string().contains(cause), "{error} lacks {cause}");
+    let (text, span) = error.place().unwrap();
+    if marked.contains('«') {
+        let (before, after) = (&text[..span.start], &text[span.end..]);
+        assert_eq!(format!("{before}«{}»{after}", &text[span]), marked, "{error}");
+    }
+}
+
+#[test]
+fn a_mistake_of_syntax_is_pointed_at() {
+    assert_refused(&with_goal("x «=» 3"), "`==` compares");
+    assert_refused(&with_goal("x > 0 «and» x < 2"), "write `&&`");
+    assert_refused(&with_goal("0 < x «<» 2"), "cannot be chained");
+    assert_refused(&with_goal("(x == 1«»"), "expected `)`, found the end");
+    assert_refused(&with_goal("x == 1«.»5"), "whole");
+    assert_refused(&with_goal("x == «9223372036854775808»"), "at most");
+    assert_refused(&with_goal("any(i in 0..2«)»"), "expected `:`");
+    assert_refused(&with_then("x = 1 «jug»[0] = 2"), "expected `;`");
+    assert_refused(&with_then("x «==» 1"), "an assignment");
+    assert_refused(&with_then("let «mut» d = 1"), "cannot change");
+    assert_refused(&with_then("x = 1").replace("\"m\"", "\"m {x«»\""), "expected `}`");
+    assert_refused(&with_state("y: 0..=3«»"), "`=` and a value");
+}
+
+#[test]
+fn an_unknown_name_gets_the_nearest_one() {
+    assert_refused(&with_goal(r"x == 0 &&\n\t«jugs»[0] == 1"), "did you mean `jug`?");
+    assert_refused(&with_goal("at == «widnow»"), "did you mean `window`?");
+    assert_refused(&with_goal("«coutn»(i in jug: i > 0) == 1"), "did you mean `count`?");
+    assert_refused(&with_then("let amount = 1;\n x = «amuont»"), "3:6: unknown name `amuont`");
+    assert_refused(&with_then("if x == 0 { let d = 1 } x = «d»"), "unknown name");
+    assert_refused(&with_then("x = 1").replace("\"m\"", "\"é {«i»}\""), "unknown name");
+    assert_refused(&with_move(r#"«wen»: "true", then: """#), "did you mean `when`?");
+    assert_refused(&with_state("y: «Bool» = true"), "`bool`");
+}
+
+#[test]
+fn types_and_declarations_are_checked() {
+    assert_refused(&with_goal("«x + 1»"), "expected a boolean, found a number");
+    assert_refused(&with_goal("at == «1»"), "expected a name");
+    assert_refused(&with_goal("«at» < window"), "expected a number");
+    assert_refused(&with_goal("jug == «[1, 2, 3]»"), "`[number; 2]`, found a list `[number; 3]`");
+    assert_refused(&with_goal("x[«0»] == 1"), "takes no index");
+    assert_refused(&with_goal("jug == [0; «x»]"), "a constant is needed");
+    assert_refused(&with_goal("«abs»(x, x) == 1"), "`abs(a)`");
+    assert_refused(&with_move(r#"each: "i in «3»", then: """#), "a range, a list or a set");
+    assert_refused(&with_move(r#"each: "i in 0..2", then: "«i» = 1""#), "only a variable");
+    assert_refused(&with_state("«y» = 1"), "the values that it may take");
+    assert_refused(&with_state("y: «3..3» = 3"), "empty");
+    assert_refused(&with_state("y: [0..=3; 2] = [1, «4»]"), "4, which is outside 0..=3");
+    assert_refused(&with_state("y: [bool; 2] = «[true]»"), "a list of 2");
+    assert_refused(&with_state("y: {a, b, «a»} = a"), "twice");
+    assert_refused(&with_given("«door» = 1"), "already a member of a set");
+    assert_refused(&with_given("n = «1 / 0»"), "division by zero");
+    assert_refused(r#"Rules(state: «[]», moves: [], goal: "true")"#, "needs a variable");
+    assert_refused(&with_goal(r#"true", always: «"x > 0"», heuristic: "0"#), "the start, `x=0");
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    const VAST: &str = "0..1000000000000000000";
+    assert_refused(&with_goal(&format!("any(i in {VAST}: x == i)")), "steps at most");
+    assert_refused(&with_then(&format!("for i in {VAST} {{ }}")), "steps at most");
+    assert_refused(&with_given(&format!("n = sum(i in {VAST}, j in 0..0: 1)")), "steps at most");
+    let empty_inside = format!(r#"each: «"i in {VAST}, j in 0..0"», then: """#);
+    assert_refused(&with_move(&empty_inside), "steps at most");
+    assert_refused(&with_move(r#"each: «"i in 0..=250000"», then: """#), "250000 moves");
+    assert_refused(&with_given("a = «[0; 1000000000000]»"), "1000000 values");
+    assert_refused(&with_given("a = «[[[]; 1001]; 1000]»"), "1000000 values");
+    assert_refused(&with_given("a = «[[[[[[[[[0]]]]]]]]]»"), "8 deep");
+    assert_refused(&with_state("y: [bool; 1025] = true"), "1024 bits");
+    assert_refused(&with_then(&"let d = x; ".repeat(1001)), "1000 names");
+    assert_refused(&with_goal(&format!("sum([{}]) == 0", "x * x, ".repeat(2048))), "2048 values");
+}
+
+#[test]
+fn nesting_works_up_to_its_limit_and_is_refused_past_it() {
+    let nests = [
+        ("(", "true", ")"),
+        ("!", "false", ""),
+        ("x > 0 || x < 3 && x != 1 + x * if ", "true", " { 1 } else { 2 }"),
+        ("if x == 1 { false } else ", "{ true }", ""),
+    ];
+    for (open, core, close) in nests {
+        let nest =
+            |depth| with_goal(&format!("{}{core}{}", open.repeat(depth), close.repeat(depth)));
+        let outcome = Registry::builtin().load(&nest(63)).unwrap().solve(&Options::new());
+        assert!(outcome.unwrap().solution().is_some(), "{open}");
+        assert_refused(&nest(100_000), "64 levels");
+    }
+    assert_refused(&with_then(&"if true { ".repeat(100_000)), "64 levels");
+    assert_refused(&with_state(&format!("y: {}", "[".repeat(100_000))), "64 levels");
+    let binders = "i in 0..1, ".repeat(100_000);
+    assert_refused(&with_move(&format!(r#"each: "{binders}", then: """#)), "64 levels");
+}
+
+#[test]
+fn long_chains_are_not_nesting() {
+    let sum = format!("x{} == 20000", " + x + 1".repeat(20_000));
+    let goal = with_goal(&format!("{sum}{}", " && x < 2".repeat(20_000)));
+    let outcome = Registry::builtin().load(&goal).unwrap().solve(&Options::new()).unwrap();
+    assert!(outcome.solution().is_some());
+    assert_refused(&with_goal(&format!("jug{} == 0", "[0]".repeat(20_000))), "takes no index");
+}
+
+#[track_caller]
+fn assert_fault(text: &str, algorithm: Algorithm, message: &str) {
+    let result =
+        Registry::builtin().load(text).unwrap().solve(&Options::new().algorithm(algorithm));
+    assert!(matches!(&result, Err(Error::Fault(why)) if why.contains(message)), "{result:?}");
+}
+
+#[test]
+fn a_fault_names_the_move_the_state_and_the_variable() {
+    let text =
+        with_move(r#"each: "i in 1..2", then: "jug[i] += 4""#).replace("\"m\"", "\"add {i}\"");
+    let message = "the move `add 1` fails in the state `x=0 jug=[0, 4] at=door`: \
+                   `jug[1]` cannot take 8, which is outside 0..=5";
+    for algorithm in [Algorithm::Auto, Algorithm::Bfs, Algorithm::Dfs, Algorithm::FastAstar] {
+        assert_fault(&text, algorithm, message);
+    }
+    let counted = Registry::builtin().load(&text).unwrap().count(&Limits::new());
+    assert_eq!(counted.unwrap_err().to_string(), message);
+}
+
+#[test]
+fn every_kind_of_fault_ends_the_run() {
+    for (text, message) in [
+        (with_then("x = 1 / x"), "`1 / 0` is a division by zero, in assigning to `x`"),
+        (with_then("x += 1; jug[x] = 1"), "`jug` has no item 2: its indices are 0..2"),
+        (with_then("x = 1; let d = 9223372036854775807 + x"), "overflows"),
+        (with_then("for p in {roof} { at = p }"), "roof, which is outside {door, window}"),
+        (with_then("x = 4; x = 0"), "`x` cannot take 4"),
+        (with_move(r#"then: "x = 1", cost: "x - 1""#), "its cost is -1"),
+        (with_move(r#"when: "1 / x == 0 && x == 1", then: """#), "division by zero"),
+        (with_goal("jug[x - 1] == 0"), "`goal` fails in the state `x=0"),
+        (with_then("x = 1").replace("goal:", r#"heuristic: "1 % 0", goal:"#), "`heuristic` fails"),
+        (
+            with_then("x = 1").replace("goal:", r#"always: "1 / (1 - x) > 0", goal:"#),
+            "`always` fails",
+        ),
+    ] {
+        assert_fault(&text, Algorithm::Astar, message);
+    }
+}
