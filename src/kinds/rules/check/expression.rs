@@ -146,11 +146,7 @@ impl Checker {
     }
 
     fn negate(&mut self, operand: &Expr) -> Checked {
-        let node = match operand.form {
-            Form::Number(number) => Node::scalar(-number),
-            _ => Node::binary(Operator::Subtract, Node::scalar(0), self.number(operand)?),
-        };
-        Ok((node, Type::Number))
+        Ok((Node::binary(Operator::Subtract, Node::scalar(0), self.number(operand)?), Type::Number))
     }
 
     fn arithmetic(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Checked {

@@ -57,14 +57,16 @@ impl<'a> Parser<'a> {
 
     fn unary(&mut self) -> Parsed<'a> {
         let start = self.next.span.start;
-        let form = match self.next.text {
-            "-" => Form::Negate,
-            "!" => Form::Not,
-            _ => return self.indexed(),
+        let form = if self.eat("!") {
+            Form::Not(self.nested(Self::unary)?.into())
+        } else if !self.eat("-") {
+            return self.indexed();
+        } else if self.is_at_number() {
+            self.number("-")?
+        } else {
+            Form::Negate(self.nested(Self::unary)?.into())
         };
-        self.take();
-        let operand = self.nested(Self::unary)?;
-        Ok(Expr { form: form(operand.into()), span: self.since(start) })
+        Ok(Expr { form, span: self.since(start) })
     }
 
     pub(super) fn indexed(&mut self) -> Parsed<'a> {
@@ -88,7 +90,7 @@ impl<'a> Parser<'a> {
             "[" => self.list(),
             "{" => self.set(),
             "if" => self.conditional(),
-            text if text.starts_with(|c: char| c.is_ascii_digit()) => self.number(),
+            _ if self.is_at_number() => self.number(""),
             _ if self.is_at_name() => self.name_or_call(),
             _ => Err(self.expected("a value")),
         }
@@ -100,10 +102,15 @@ impl<'a> Parser<'a> {
         self.expect(close).map(|()| inner)
     }
 
-    fn number(&mut self) -> Result<Form<'a>, Invalid> {
+    fn is_at_number(&self) -> bool {
+        self.next.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    /// The sign is read with the digits, since the least number has no positive twin.
+    fn number(&mut self, sign: &str) -> Result<Form<'a>, Invalid> {
         let word = self.take();
         let digits = word.text.replace('_', "");
-        digits.parse().map(Form::Number).map_err(|_| {
+        format!("{sign}{digits}").parse().map(Form::Number).map_err(|_| {
             if digits.bytes().all(|digit| digit.is_ascii_digit()) {
                 error_at(&word.span, format!("a number may be {} at most", i64::MAX))
             } else {
