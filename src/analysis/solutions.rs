@@ -18,6 +18,8 @@ use crate::search::{Algorithm, Guarantee, Options, Outcome, Search, Verdict, dir
 /// After a first search of this many expansions, a stronger heuristic is worth preparing.
 const LONG_SEARCH: u64 = 1 << 18;
 
+type SolutionOf<P> = Solution<<P as Puzzle>::State, <P as Puzzle>::Move>;
+
 /// The optimal solutions of a puzzle, each found when it is asked for; see [`optimal_solutions`].
 ///
 /// If a limit or a fault ends the list early, its last item is an error.
@@ -85,7 +87,7 @@ impl<P: Puzzle> OptimalSolutions<'_, P> {
         self.lister.walker.as_ref().is_some_and(|walker| walker.has_met_cycle)
     }
 
-    fn advance(&mut self) -> Result<Option<Solution<P::State, P::Move>>, Unfinished> {
+    fn advance(&mut self) -> Result<Option<SolutionOf<P>>, Unfinished> {
         let first = match &self.outcome.verdict {
             Verdict::Solved(first) => first,
             Verdict::Unsolvable(_) => return Ok(None),
