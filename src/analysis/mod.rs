@@ -31,7 +31,9 @@ pub use counting::SolutionCount;
 pub use distances::{Distances, distances};
 pub use solutions::{OptimalSolutions, optimal_solutions};
 pub use survey::{Analysis, HardestStart, analyze};
-pub(crate) use trace::{TraceEntry, TraceLine, trace};
+#[cfg(feature = "cli")]
+pub(crate) use trace::TraceEntry;
+pub(crate) use trace::{TraceLine, trace};
 
 use crate::limits::Stop;
 use crate::run::Error;

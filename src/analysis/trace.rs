@@ -1,4 +1,8 @@
 //! Tells a search expansion by expansion, as an exercise is worked by hand.
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only the command asks for some of this")
+)]
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

@@ -1,4 +1,8 @@
 //! Analysing an erased puzzle.
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only the command asks for some of this")
+)]
 
 use super::{AnyPuzzle, Erasable, ShownState};
 use crate::analysis::{
