@@ -1,0 +1,261 @@
+//! Limits, errors, and the traps of `pathfinding`, one at a time.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use puzzlespace::jugs::Jugs;
+use puzzlespace::{
+    Algorithm, Cancel, Direct, Error, Facts, Guarantee, Limits, Options, Puzzle, Ranking, Search,
+    Stop, Verdict, count, from_fn,
+};
+
+/// The algorithms that run on any puzzle.
+fn general() -> impl Iterator<Item = Algorithm> {
+    Algorithm::all().filter(|a| !matches!(a, Algorithm::Direct | Algorithm::Bidirectional))
+}
+
+/// A graph on letters, as (from, to, cost), from `A` to `goal`.
+fn arcs(
+    arcs: &'static [(char, char, u64)],
+    goal: char,
+    estimates: &'static [u64],
+) -> impl Puzzle<State = char, Move = u64> {
+    let moves = |&at: &char| arcs.iter().filter(move |arc| arc.0 == at).map(|arc| (arc.2, arc.1));
+    from_fn('A', moves, move |&at| at == goal)
+        .with_cost(|_, &cost| cost)
+        .with_heuristic(|&at| estimates.get(at as usize - 'A' as usize).copied().unwrap_or(0))
+}
+
+fn endless() -> impl Puzzle<State = (u64, u64), Move = ()> + Sync {
+    from_fn((0, 0), |&(x, y)| [((), (x + 1, y)), ((), (x, y + 1))], |_| false)
+}
+
+#[test]
+fn astar_reopens_a_state_under_an_inconsistent_heuristic() {
+    let graph = arcs(
+        &[('A', 'B', 3), ('B', 'C', 3), ('C', 'D', 3), ('A', 'C', 8), ('A', 'D', 10)],
+        'D',
+        &[9, 6],
+    );
+    for algorithm in
+        [Algorithm::Astar, Algorithm::FastAstar, Algorithm::Idastar, Algorithm::FastIdastar]
+    {
+        assert_eq!(
+            Search::new(&graph).algorithm(algorithm).run().unwrap().solution().unwrap().cost,
+            9
+        );
+    }
+}
+
+#[test]
+fn replay_takes_the_cheapest_of_parallel_moves_and_leaves_the_estimate_out_of_the_cost() {
+    let graph = arcs(&[('A', 'B', 5), ('A', 'B', 2), ('A', 'B', 7)], 'B', &[0, 100]);
+    for algorithm in general() {
+        let outcome = Search::new(&graph).algorithm(algorithm).run().unwrap();
+        assert_eq!(outcome.solution().unwrap().cost, 2, "{algorithm}");
+    }
+}
+
+#[test]
+fn costs_do_not_wrap() {
+    const HALF: u64 = 1 << 63;
+    let only_way = arcs(&[('A', 'B', HALF), ('B', 'C', HALF)], 'C', &[]);
+    let detour = arcs(&[('A', 'B', HALF), ('B', 'C', HALF), ('A', 'C', HALF + 5)], 'C', &[]);
+    for algorithm in general() {
+        let result = Search::new(&only_way).algorithm(algorithm).run();
+        assert_eq!(result.unwrap_err(), Error::CostOverflow, "{algorithm}");
+        if algorithm.guarantee() == Guarantee::LeastCost {
+            let outcome = Search::new(&detour).algorithm(algorithm).run().unwrap();
+            assert_eq!(outcome.solution().unwrap().cost, HALF + 5, "{algorithm}");
+        }
+    }
+}
+
+/// The figures are in the manual.
+#[test]
+fn bfs_tests_for_the_goal_earlier_than_dijkstra() {
+    let jugs = Jugs::classic(&[31, 47, 59], 1).unwrap();
+    let expanded =
+        |algorithm| Search::new(&jugs).algorithm(algorithm).run().unwrap().stats.expanded;
+    assert_eq!(expanded(Algorithm::Bfs), 258);
+    assert!(expanded(Algorithm::Dijkstra) > 258);
+}
+
+#[test]
+fn several_starts_are_tried_in_order_and_their_root_is_not_counted() {
+    let puzzle = from_fn(50_u32, |&n| (n % 10 == 0).then_some(((), n + 1)), |&n| n % 10 == 1)
+        .also_from((6..20).map(|n| n * 10));
+    for algorithm in [
+        Algorithm::Bfs,
+        Algorithm::Dfs,
+        Algorithm::FastBfs,
+        Algorithm::Iddfs,
+        Algorithm::FastIdastar,
+    ] {
+        let outcome = Search::new(&puzzle).algorithm(algorithm).run().unwrap();
+        let solution = outcome.solution().unwrap();
+        assert_eq!((solution.start, solution.length), (50, 1), "{algorithm}");
+    }
+    assert_eq!(Search::new(&puzzle).algorithm(Algorithm::Bfs).run().unwrap().stats.expanded, 1);
+}
+
+#[test]
+fn a_small_space_with_no_goal_is_unsolvable_under_every_algorithm() {
+    let jugs = Jugs::classic(&[2, 4, 6], 5).unwrap();
+    for algorithm in general() {
+        let options = Options::new().algorithm(algorithm).use_proof(false);
+        let outcome = Search::new(&jugs).options(&options).max_expanded(1000).run().unwrap();
+        assert!(matches!(outcome.verdict, Verdict::Unsolvable(_)), "{algorithm}");
+        assert!(outcome.stats.expanded >= 24);
+    }
+}
+
+#[test]
+fn a_deep_search_does_not_overflow_the_stack() {
+    let line = from_fn(0_u32, |&n| [((), n + 1)], |&n| n == 200_000)
+        .with_heuristic(|&n| (200_000 - n).into())
+        .with_facts(Facts::new().unit_costs(true).few_cycles(true));
+    for algorithm in general().filter(|&algorithm| algorithm != Algorithm::Iddfs) {
+        assert_eq!(
+            Search::new(&line).algorithm(algorithm).run().unwrap().solution().unwrap().length,
+            200_000
+        );
+    }
+}
+
+#[test]
+fn each_limit_stops_each_algorithm_and_a_count() {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    for (limits, stop) in [
+        (Limits::new().max_time(Duration::from_millis(10)), Stop::Time),
+        (Limits::new().max_memory(1), Stop::Memory),
+        (Limits::new().max_expanded(500), Stop::Expanded),
+        (Limits::new().cancelled_by(&cancel), Stop::Cancelled),
+    ] {
+        for algorithm in general() {
+            let outcome =
+                Search::new(&endless()).algorithm(algorithm).limits(&limits).run().unwrap();
+            assert_eq!(outcome.verdict, Verdict::Stopped(stop), "{algorithm}");
+        }
+        assert_eq!(count(&endless(), &limits).unwrap().stopped, Some(stop));
+    }
+}
+
+/// The nodes wait as 0; then 1 2; then 2 3 4; then 3 4 5 6 under bfs, and 2 3 4 at most under dfs.
+#[test]
+fn the_peak_frontier_of_a_small_tree_is_as_worked_by_hand() {
+    let tree = from_fn(
+        0,
+        |&n: &u8| (1..=2).filter(move |_| n < 3).map(move |i| ((), 2 * n + i)),
+        |_| false,
+    );
+    for (algorithm, peak) in
+        [(Algorithm::Bfs, 4), (Algorithm::Dijkstra, 4), (Algorithm::Dfs, 3), (Algorithm::Iddfs, 3)]
+    {
+        let search = || Search::new(&tree).algorithm(algorithm);
+        let footprint = search().footprint(&search().run().unwrap().stats).unwrap().unwrap();
+        assert_eq!((footprint.distinct, footprint.peak_frontier), (7, peak), "{algorithm}");
+    }
+}
+
+#[test]
+fn an_unsupported_algorithm_or_weight_is_an_error() {
+    let weighted = Options::new().algorithm(Algorithm::WeightedAstar);
+    for options in [
+        Options::new().algorithm(Algorithm::Direct),
+        Options::new().algorithm(Algorithm::Bidirectional),
+        weighted.clone().weight(f64::NAN),
+        weighted.weight(-1.0),
+    ] {
+        assert!(matches!(
+            Search::new(&endless()).options(&options).run(),
+            Err(Error::Unsupported(_))
+        ));
+    }
+}
+
+#[test]
+fn falsely_declared_unit_costs_are_an_error_not_a_wrong_answer() {
+    let moves = |&n: &u8| [(0, n.saturating_add(1)), (1, 9)];
+    let liar = from_fn(0, moves, |&n| n == 9)
+        .with_cost(|_, &cost| cost)
+        .with_facts(Facts::new().unit_costs(true));
+    assert!(matches!(Search::new(&liar).run(), Err(Error::Inconsistent(_))));
+}
+
+/// Counts upwards, and faults on leaving 5. Its direct solution skips a step.
+struct Broken(Cell<bool>);
+
+impl Puzzle for Broken {
+    type State = u64;
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = u64> {
+        [0]
+    }
+    fn moves(&self, &n: &u64, mut emit: impl FnMut((), u64)) {
+        self.0.set(self.0.get() || n == 5);
+        emit((), n + 1);
+    }
+    fn is_goal(&self, _: &u64) -> bool {
+        false
+    }
+    fn direct(&self) -> Option<Direct<'_, u64, ()>> {
+        Some(Direct::new(0, 1, 1, std::iter::once(((), 2))))
+    }
+    fn fault(&self) -> Option<String> {
+        self.0.get().then(|| "division by zero".to_owned())
+    }
+}
+
+#[test]
+fn a_fault_ends_an_endless_search_in_an_error() {
+    for algorithm in general().filter(|&algorithm| algorithm != Algorithm::Auto) {
+        let result = Search::new(&Broken(Cell::new(false))).algorithm(algorithm).run();
+        assert_eq!(result.unwrap_err(), Error::Fault("division by zero".into()), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_wrong_direct_solution_is_caught_by_replay() {
+    assert!(matches!(Search::new(&Broken(Cell::new(false))).run(), Err(Error::Inconsistent(_))));
+}
+
+/// Has twenty states, and claims ten numbers.
+struct Misnumbered;
+
+impl Puzzle for Misnumbered {
+    type State = u64;
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = u64> {
+        [0]
+    }
+    fn moves(&self, &n: &u64, mut emit: impl FnMut((), u64)) {
+        emit((), (n + 1) % 20);
+    }
+    fn is_goal(&self, _: &u64) -> bool {
+        false
+    }
+    fn ranking(&self) -> Option<impl Ranking<u64>> {
+        Some(self)
+    }
+}
+
+impl Ranking<u64> for Misnumbered {
+    fn size(&self) -> u64 {
+        10
+    }
+    fn rank(&self, &n: &u64) -> u64 {
+        n
+    }
+    fn unrank(&self, rank: u64) -> u64 {
+        rank
+    }
+}
+
+#[test]
+fn a_rank_past_the_size_is_an_error() {
+    assert!(matches!(count(&Misnumbered, &Limits::new()), Err(Error::Inconsistent(_))));
+}
