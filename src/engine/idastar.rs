@@ -1,16 +1,64 @@
 //! IDA* on one explicit stack, with no allocation for a state and no recursion.
 //!
-//! It tries moves in the puzzle's order, and tests for the goal on expansion.
+//! It tries moves in the puzzle's order, and tests for the goal on expansion. Once a search has
+//! grown large it expands a batch of states of one depth at a time, and then descends into all
+//! their children. That visits the same tree, but lets the processor overlap independent states
+//! and their table look-ups, and keep or drop a child without a branch.
+
+use std::ops::Range;
 
 use crate::limits::Stop;
 use crate::puzzle::{Cost, Puzzle};
 use crate::run::{Found, Monitor, Place};
 
-/// A state within the bound that waits for its turn.
-struct Pending<S> {
+/// Until this many expansions, states are expanded one by one, as in the textbook.
+const BATCHING_FROM: u64 = 1 << 14;
+const BATCH: usize = 192;
+
+#[derive(Clone)]
+struct Node<S, G> {
     state: S,
-    g: Cost,
-    depth: usize,
+    /// An index into the stack. The start is its own parent.
+    parent: u32,
+    g: G,
+}
+
+/// The cost of the path to a node.
+trait PathCost: Copy + Default {
+    /// Whether the search checks the whole path for cycles, and not only for a step straight back.
+    const CHECKS_PATH: bool;
+
+    /// The cost after one more move, and whether this type can take such a move.
+    fn after(self, cost: Cost) -> (Self, bool);
+    fn at_depth(self, depth: usize) -> Cost;
+}
+
+impl PathCost for Cost {
+    const CHECKS_PATH: bool = true;
+
+    fn after(self, cost: Cost) -> (Self, bool) {
+        (self.saturating_add(cost), true)
+    }
+
+    fn at_depth(self, _: usize) -> Cost {
+        self
+    }
+}
+
+/// With unit costs g is the depth, and the bound ends any cycle.
+#[derive(Clone, Copy, Default)]
+struct Depth;
+
+impl PathCost for Depth {
+    const CHECKS_PATH: bool = false;
+
+    fn after(self, cost: Cost) -> (Self, bool) {
+        (self, cost == 1)
+    }
+
+    fn at_depth(self, depth: usize) -> Cost {
+        depth as Cost
+    }
 }
 
 enum Iteration<S> {
@@ -27,14 +75,12 @@ pub(crate) fn idastar<P: Puzzle>(
     let mut next_bound = puzzle.starts().into_iter().map(|start| puzzle.heuristic(&start)).min();
     while let Some(bound) = next_bound.take() {
         for start in puzzle.starts() {
-            let h = puzzle.heuristic(&start);
-            let iteration = if h > bound {
-                Iteration::Exceeded(Some(h))
-            } else if facts.unit_costs && facts.few_cycles {
-                // Every move costs, so the bound ends any cycle that this lets through.
-                deepen::<P, false>(puzzle, monitor, start, bound)?
-            } else {
-                deepen::<P, true>(puzzle, monitor, start, bound)?
+            let iteration = match puzzle.heuristic(&start) {
+                h if h > bound => Iteration::Exceeded(Some(h)),
+                _ if facts.unit_costs && facts.few_cycles => {
+                    deepen::<P, Depth>(puzzle, monitor, start, bound)?
+                }
+                _ => deepen::<P, Cost>(puzzle, monitor, start, bound)?,
             };
             match iteration {
                 Iteration::Solved(path) => return Ok(Some(path)),
@@ -45,46 +91,152 @@ pub(crate) fn idastar<P: Puzzle>(
     Ok(None)
 }
 
-/// Searches from `start` within `bound`. It never steps straight back, and with `WHOLE_PATH` never
-/// to any state on its path.
-fn deepen<P: Puzzle, const WHOLE_PATH: bool>(
+/// Searches from `start` within `bound`.
+fn deepen<P: Puzzle, G: PathCost>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
     start: P::State,
     bound: Cost,
 ) -> Result<Iteration<P::State>, Stop> {
-    // How far above `bound + 1` the least f above the bound lies.
+    // Both arrays keep stale nodes beyond their live part, so that a write needs no condition.
+    let mut stack = vec![Node { state: start, parent: 0, g: G::default() }];
+    let mut children = stack.clone();
+    // For each depth, the part of the stack that waits.
+    let mut levels: Vec<Range<usize>> = std::iter::once(0..1).collect();
+    // The least `f - (bound + 1)`, wrapping, so that an f within the bound counts as huge.
     let mut least_excess = Cost::MAX;
-    let mut exceeded = false;
-    let mut path: Vec<P::State> = Vec::new();
-    let mut stack = vec![Pending { state: start, g: 0, depth: 0 }];
-    while let Some(Pending { state, g, depth }) = stack.pop() {
-        path.truncate(depth);
-        if puzzle.is_goal(&state) {
-            path.push(state);
-            return Ok(Iteration::Solved(path));
+
+    while let Some(depth) = levels.len().checked_sub(1) {
+        let waiting = levels[depth].clone();
+        if waiting.is_empty() {
+            levels.pop();
+            continue;
         }
-        monitor.expand(&state, Place::Path(depth))?;
-        let parent = path.last().unwrap_or(&state);
-        let first_child = stack.len();
-        let mut generated = 0;
-        puzzle.moves(&state, |action, child| {
-            generated += 1;
-            if child == *parent || WHOLE_PATH && (child == state || path.contains(&child)) {
-                return;
+        let most = if monitor.meter.expanded < BATCHING_FROM { 1 } else { BATCH };
+        let size = if waiting.len() < 2 * most { waiting.len() } else { most };
+        let batch = waiting.start..waiting.start + size;
+        levels[depth].start = batch.end;
+
+        let mut count = match expand(puzzle, monitor, &stack, batch, depth, &mut children)? {
+            Ok(count) => count,
+            Err(goal) => return Ok(Iteration::Solved(path_to(&stack, goal))),
+        };
+        if G::CHECKS_PATH {
+            count = drop_cycles(&stack, &mut children[..count]);
+        }
+        let top = waiting.end;
+        if stack.len() < top + count {
+            if u32::try_from(top + count).is_err() {
+                return Err(monitor.budget().halt(Stop::States));
             }
-            let g = g.saturating_add(puzzle.cost(&state, &action));
-            let f = g.saturating_add(puzzle.heuristic(&child));
-            if f <= bound {
-                stack.push(Pending { state: child, g, depth: depth + 1 });
-            } else {
-                exceeded = true;
-                least_excess = least_excess.min(f - bound - 1);
-            }
-        });
-        monitor.meter.generated += generated;
-        stack[first_child..].reverse();
-        path.push(state);
+            stack.resize(top + count, stack[0].clone());
+        }
+        let kept = keep_within(
+            puzzle,
+            (bound, depth + 1),
+            &children[..count],
+            &mut stack[top..],
+            &mut least_excess,
+        );
+        levels.push(top..top + kept);
     }
-    Ok(Iteration::Exceeded(exceeded.then(|| bound + 1 + least_excess)))
+    Ok(Iteration::Exceeded(bound.checked_add(1).and_then(|above| above.checked_add(least_excess))))
+}
+
+/// Lists the children of `batch`, but for steps straight back, and returns how many there are; or
+/// the index of a goal in the batch.
+#[inline(never)]
+fn expand<P: Puzzle, G: PathCost>(
+    puzzle: &P,
+    monitor: &mut Monitor<'_, P::State>,
+    stack: &[Node<P::State, G>],
+    batch: Range<usize>,
+    depth: usize,
+    children: &mut Vec<Node<P::State, G>>,
+) -> Result<Result<usize, usize>, Stop> {
+    let mut count = 0;
+    let mut place = Place::Path(depth);
+    for (node, index) in stack[batch.clone()].iter().zip(batch) {
+        if puzzle.is_goal(&node.state) {
+            return Ok(Err(index));
+        }
+        monitor.expand(&node.state, place)?;
+        place = Place::Beside(depth);
+        let previous = &stack[node.parent as usize].state;
+        let before = count;
+        loop {
+            // Not growing the array while it is written keeps its address in a register.
+            let (room, mut generated) = (&mut children[..], 0);
+            puzzle.moves(&node.state, |action, state| {
+                let is_onward = state != *previous;
+                let (g, is_expected) = node.g.after(puzzle.cost(&node.state, &action));
+                if !is_expected {
+                    monitor.unit_costs_broken = true;
+                }
+                if let Some(slot) = room.get_mut(count) {
+                    *slot = Node { state, parent: index as u32, g };
+                }
+                count += usize::from(is_onward);
+                generated += 1;
+            });
+            if count <= room.len() {
+                monitor.meter.generated += generated;
+                break;
+            }
+            grow(children, count);
+            count = before;
+        }
+    }
+    Ok(Ok(count))
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T: Clone>(items: &mut Vec<T>, needed: usize) {
+    items.resize(2 * needed, items[0].clone());
+}
+
+/// Copies the children within the bound to the front of `kept`, and returns how many they are.
+#[inline(never)]
+fn keep_within<P: Puzzle, G: PathCost>(
+    puzzle: &P,
+    (bound, depth): (Cost, usize),
+    children: &[Node<P::State, G>],
+    kept: &mut [Node<P::State, G>],
+    least_excess: &mut Cost,
+) -> usize {
+    let (mut count, mut least) = (0, *least_excess);
+    for child in children {
+        let f = child.g.at_depth(depth).saturating_add(puzzle.heuristic(&child.state));
+        kept[count].clone_from(child);
+        count += usize::from(f <= bound);
+        least = least.min(f.wrapping_sub(bound).wrapping_sub(1));
+    }
+    *least_excess = least;
+    count
+}
+
+/// Moves the children that are not on their own path to the front, and returns how many they are.
+fn drop_cycles<S: Eq, G>(stack: &[Node<S, G>], children: &mut [Node<S, G>]) -> usize {
+    let mut count = 0;
+    for index in 0..children.len() {
+        let child = &children[index];
+        if ancestry(stack, child.parent as usize).all(|state| *state != child.state) {
+            children.swap(count, index);
+            count += 1;
+        }
+    }
+    count
+}
+
+/// The states from `index` back to the start.
+fn ancestry<S, G>(stack: &[Node<S, G>], index: usize) -> impl Iterator<Item = &S> {
+    let parent = |&index: &usize| (index > 0).then(|| stack[index].parent as usize);
+    std::iter::successors(Some(index), parent).map(|index| &stack[index].state)
+}
+
+fn path_to<S: Clone, G>(stack: &[Node<S, G>], index: usize) -> Vec<S> {
+    let mut path: Vec<S> = ancestry(stack, index).cloned().collect();
+    path.reverse();
+    path
 }

@@ -12,6 +12,8 @@ const MOST_STATES: usize = 1 << 18;
 /// The probe keeps pace with the search for this many states, and then slows down.
 const EAGER_STATES: u64 = 4096;
 const SLOWDOWN: u64 = 128;
+/// A puzzle that declares few cycles also declares a vast space, where the probe is a waste.
+const SLOWDOWN_IF_VAST: u64 = 2048;
 
 pub(crate) struct Probe<S> {
     /// `None` once a goal was seen or the space proved too large.
@@ -34,7 +36,8 @@ impl<S: Clone + Eq + std::hash::Hash> Probe<S> {
         let is_turn =
             expanded >= 64 && (expanded.is_power_of_two() || expanded.is_multiple_of(1024));
         let Some(mut seen) = self.seen.take_if(|_| is_turn) else { return false };
-        let allowance = expanded.min(EAGER_STATES) + expanded / SLOWDOWN;
+        let slowdown = if puzzle.facts().few_cycles { SLOWDOWN_IF_VAST } else { SLOWDOWN };
+        let allowance = expanded.min(EAGER_STATES) + expanded / slowdown;
         if self.walk(puzzle, &mut seen, allowance, budget) != Ok(true) {
             return false;
         }

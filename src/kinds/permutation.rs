@@ -70,6 +70,7 @@ const ASCENDING: u64 = 0xfedc_ba98_7654_3210;
 #[derive(Clone, Copy)]
 pub(super) struct Numbering {
     length: usize,
+    mask: u64,
     /// 2^127 / length!
     reciprocal: u128,
 }
@@ -96,27 +97,37 @@ const LARGER: [u64; 16] = {
 };
 
 impl Numbering {
-    /// `length` is at most 16.
+    /// `length` is from 1 to 16.
     pub fn new(length: usize) -> Self {
-        Self { length, reciprocal: (1 << 127) / u128::from(FACTORIALS[length]) }
+        Self {
+            length,
+            mask: u64::MAX >> (64 - 4 * length),
+            reciprocal: (1 << 127) / u128::from(FACTORIALS[length]),
+        }
     }
 
     pub fn size(&self) -> u64 {
         FACTORIALS[self.length]
     }
 
+    /// Nibbles beyond the length are ignored.
     #[inline(always)]
     pub fn rank(&self, row: u64) -> u64 {
+        // Zeros add nothing to a rank, so the loops can have fixed lengths and be unrolled.
+        let row = row & self.mask;
         // Nibble n counts the items so far that are below n.
         let mut smaller = LARGER[row.item(0)];
-        let mut rank = 0;
-        for (index, weight) in FACTORIALS.iter().enumerate().take(16).skip(1) {
-            if index >= self.length {
-                break;
-            }
-            let item = row.item(index);
-            rank += smaller.item(item) as u64 * weight;
-            smaller += LARGER[item];
+        let mut term = |index: usize| {
+            let digit = smaller.item(row.item(index)) as u64;
+            smaller = smaller.wrapping_add(LARGER[row.item(index)]);
+            digit * FACTORIALS[index]
+        };
+        let mut rank = (1..11).map(&mut term).sum();
+        if self.length > 11 {
+            rank += term(11);
+        }
+        if self.length > 12 {
+            rank += (12..16).map(term).sum::<u64>();
         }
         rank
     }

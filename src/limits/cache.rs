@@ -59,6 +59,7 @@ impl Cache {
         let key = xxh3_64(name.as_bytes());
         let path = self.folder.as_ref().map(|folder| folder.join(format!("{key:016x}.table")));
         if !path.as_ref().is_some_and(|path| read(path, key, &mut table).unwrap_or(false)) {
+            budget.check()?;
             fill(&mut table)?;
             if let Some(path) = &path {
                 // Failing to save costs the next run a rebuild, and nothing else.

@@ -110,7 +110,8 @@ pub trait Puzzle {
     /// Sets up what [`heuristic`](Self::heuristic) needs, such as a pattern database.
     ///
     /// It is called before every run that uses the heuristic, so keep the result in a
-    /// [`OnceLock`](std::sync::OnceLock).
+    /// [`OnceLock`](std::sync::OnceLock). `auto` asks the heuristic about the starts earlier, so
+    /// give a weaker estimate until then. Call [`Budget::check`] as the work goes on.
     ///
     /// # Errors
     /// The limit that `budget` reported.

@@ -34,7 +34,8 @@ pub trait Ranking<S> {
 /// A copy of a puzzle with a stronger heuristic; see [`Puzzle::stronger`].
 ///
 /// Its states may differ from the original's states `S`, so that they can carry what makes the
-/// heuristic quick to update. Its starts, moves, costs and goals must match the original's.
+/// heuristic quick to update. Its starts, moves, costs and goals must match the original's. It is
+/// prepared before it is searched.
 pub trait Stronger<S>: Puzzle {
     /// The state of the original puzzle that `state` stands for.
     fn original(&self, state: &Self::State) -> S;

@@ -10,6 +10,8 @@ pub(crate) enum Place {
     Frontier,
     /// At this depth on the path of an iterative-deepening driver.
     Path(usize),
+    /// Like `Path`, but in one batch with the expansion before it, whose children still wait.
+    Beside(usize),
     /// Taken from the frontier that grows backwards from the goals.
     Backward,
 }

@@ -1,14 +1,26 @@
 //! The choice that `auto` makes.
 
+use std::time::Duration;
+
 use super::Algorithm;
+use crate::limits::{Budget, Limits};
 use crate::puzzle::{Cost, Puzzle};
 
 /// An estimate no higher than this prunes too little to pay for a priority queue.
 const WEAK_ESTIMATE: Cost = 2;
 
-/// The expansions that a search gets before a stronger heuristic is prepared. It is a count, not
-/// a time, so that the counters do not depend on the machine or on what is in the cache.
-pub(super) const SHORT_SEARCH: u64 = 1 << 18;
+/// The expansions after which a stronger heuristic takes over, if its tables are in the cache.
+const GLANCE: u64 = 1 << 12;
+/// The expansions after which its tables are built.
+const SHORT_SEARCH: u64 = 1 << 21;
+
+/// Whether a search that has made this many expansions should start again with `stronger`.
+pub(super) fn is_time_for(stronger: &impl Puzzle, expanded: u64, limits: &Limits) -> bool {
+    // With no time to spend, preparation succeeds only if there is nothing to build.
+    let is_ready =
+        || stronger.prepare(&Budget::new(&limits.clone().max_time(Duration::ZERO))).is_ok();
+    expanded >= SHORT_SEARCH || expanded == GLANCE && is_ready()
+}
 
 /// The fastest algorithm that is sure to find the least cost.
 pub(super) fn choose<P: Puzzle>(puzzle: &P) -> Algorithm {

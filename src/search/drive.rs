@@ -53,7 +53,7 @@ struct Run<'a> {
 /// How one call of a driver ended.
 enum Attempt<S> {
     Ended(Found<S>),
-    /// It was given a number of expansions, and used them up.
+    /// It was ended in favour of a stronger heuristic.
     TooLong,
 }
 
@@ -99,11 +99,14 @@ impl Run<'_> {
         let may_switch = self.options.algorithm == Algorithm::Auto && self.informed;
         let stronger = may_switch.then(|| puzzle.stronger()).flatten();
         let stronger = stronger.filter(|stronger| !stronger.facts().heuristic_may_overestimate);
-        let most = if stronger.is_some() { auto::SHORT_SEARCH } else { u64::MAX };
+        let limits = &self.options.limits;
+        let is_too_long = |expanded| {
+            stronger.as_ref().is_some_and(|stronger| auto::is_time_for(stronger, expanded, limits))
+        };
         let mut observe = |state: &P::State, place| announce(state, place, false);
         let observe = is_observed.then_some(&mut observe as _);
         let first =
-            self.attempt(puzzle, observe, most, |run, monitor| run.drive(puzzle, monitor))?;
+            self.attempt(puzzle, observe, &is_too_long, |run, monitor| run.drive(puzzle, monitor))?;
         let (Attempt::TooLong, Some(stronger)) = (&first, stronger) else {
             return Ok(first.found());
         };
@@ -113,7 +116,7 @@ impl Run<'_> {
             announce(&stronger.original(state), place, std::mem::take(&mut restarts));
         };
         let observe = is_observed.then_some(&mut observe as _);
-        let second = self.attempt(&stronger, observe, u64::MAX, |run, monitor| {
+        let second = self.attempt(&stronger, observe, &|_| false, |run, monitor| {
             Ok(run.drive_informed_engine(&stronger, monitor))
         });
         check_fault(&stronger)?;
@@ -121,13 +124,13 @@ impl Run<'_> {
         Ok(second?.found().map(|path| path.map(originals)))
     }
 
-    /// Calls `driver` with a monitor that gives up on a fault, after `most` expansions, or when
+    /// Calls `driver` with a monitor that gives up on a fault, when `is_too_long` says so, or when
     /// the probe has shown a deepening search to be hopeless.
     fn attempt<P: Puzzle>(
         &mut self,
         puzzle: &P,
         observer: Option<&mut dyn FnMut(&P::State, Place)>,
-        most: u64,
+        is_too_long: &dyn Fn(u64) -> bool,
         driver: impl FnOnce(&Self, &mut Monitor<'_, P::State>) -> Result<Found<P::State>, Error>,
     ) -> Result<Attempt<P::State>, Error> {
         if self.informed
@@ -141,7 +144,7 @@ impl Run<'_> {
         let mut gives_up = |expanded: u64| {
             if probe.as_mut().is_some_and(|probe| probe.proves_no_goal(puzzle, expanded, budget)) {
                 given_up = Some(Attempt::Ended(Ok(None)));
-            } else if expanded >= most {
+            } else if is_too_long(expanded) {
                 given_up = Some(Attempt::TooLong);
             }
             given_up.is_some() || puzzle.fault().is_some()

@@ -2,6 +2,7 @@
 //!
 //! `pathfinding` shows neither, and keeping them in the tuned drivers would slow them down.
 
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 use super::Expansion;
@@ -28,11 +29,13 @@ impl Way {
     const UNKNOWN: Self = Self { g: 0, depth: 0, parent: 0, waiting: 0, is_reached: false };
 }
 
-/// A state on a deepening search's path, with the children that it has yet to try.
+/// One depth of a deepening search's path.
+#[derive(Default)]
 struct Frame {
-    id: Id,
-    way: Way,
-    children: Vec<(Id, Cost)>,
+    /// The state here, unless a batch of states is.
+    only: Option<Id>,
+    /// The children that wait, as (child, parent, g).
+    children: VecDeque<(Id, Id, Cost)>,
 }
 
 /// Numbers the states as a search meets them, the starts first, and follows its frontier.
@@ -116,7 +119,8 @@ impl<S: Clone + Eq + Hash> Tracker<S> {
         let costs = expansion.steps.iter().map(|step| step.cost);
         let children: Vec<(Id, Cost)> = self.targets.iter().copied().zip(costs).collect();
         match expansion.place {
-            Place::Path(depth) => self.descend(id, depth, children),
+            Place::Path(depth) => self.descend(id, depth, false, &children),
+            Place::Beside(depth) => self.descend(id, depth, true, &children),
             _ => self.relax(id, &children, expansion.algorithm.discipline()),
         }
         self.peak_frontier = self.peak_frontier.max(self.frontier);
@@ -145,15 +149,37 @@ impl<S: Clone + Eq + Hash> Tracker<S> {
     }
 
     /// An expansion at `depth` on the path of a deepening search.
-    fn descend(&mut self, id: Id, depth: usize, mut children: Vec<(Id, Cost)>) {
-        for frame in self.path.split_off(depth.min(self.path.len())) {
-            frame.children.iter().for_each(|&(child, _)| self.leave(child));
+    fn descend(&mut self, id: Id, depth: usize, is_beside: bool, children: &[(Id, Cost)]) {
+        let mut frame = Frame { only: Some(id), ..Frame::default() };
+        for finished in self.path.split_off(depth.min(self.path.len())) {
+            if is_beside {
+                frame = Frame { only: None, ..finished };
+            } else {
+                finished.children.iter().for_each(|&(child, ..)| self.leave(child));
+            }
         }
-        if let Some(frame) = self.path.last_mut() {
-            let ways = frame.children.iter().enumerate().filter(|(_, child)| child.0 == id);
-            if let Some((index, _)) = ways.min_by_key(|(_, child)| child.1) {
-                let (_, cost) = frame.children.remove(index);
-                let (parent, g) = (frame.id, frame.way.g.saturating_add(cost));
+        self.take_up(id, depth);
+        let way = self.way(id);
+        for &(child, cost) in children {
+            let is_on_path = [id, way.parent].contains(&child)
+                || self.path.iter().any(|frame| frame.only == Some(child));
+            if !is_on_path {
+                let g = way.g.saturating_add(cost);
+                if self.way(child).waiting == 0 {
+                    self.set_way(child, id, g, way.depth + 1);
+                }
+                self.enter(child);
+                frame.children.push_back((child, id, g));
+            }
+        }
+        self.path.push(frame);
+    }
+
+    /// Takes `id` from among the children or the starts that wait.
+    fn take_up(&mut self, id: Id, depth: usize) {
+        if let Some(Frame { children, .. }) = self.path.last_mut() {
+            let index = children.iter().position(|&(child, ..)| child == id);
+            if let Some((_, parent, g)) = index.and_then(|index| children.remove(index)) {
                 self.set_way(id, parent, g, depth as u32);
                 self.leave(id);
             }
@@ -165,15 +191,6 @@ impl<S: Clone + Eq + Hash> Tracker<S> {
             std::mem::take(&mut self.untried_starts).into_iter().for_each(|id| self.leave(id));
             self.open_starts(Some(id));
         }
-        let way = self.way(id);
-        children.retain(|&(child, _)| child != id && self.path.iter().all(|on| on.id != child));
-        for &(child, cost) in &children {
-            if self.way(child).waiting == 0 {
-                self.set_way(child, id, way.g.saturating_add(cost), way.depth + 1);
-            }
-            self.enter(child);
-        }
-        self.path.push(Frame { id, way, children });
     }
 
     /// Puts the starts in the frontier, but for the one that is being expanded.

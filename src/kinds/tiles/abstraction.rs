@@ -4,10 +4,14 @@
 //! databases of disjoint patterns be added. The other tiles move for free, so the blank is not in
 //! one cell but anywhere in the region that the pattern's tiles enclose it in.
 
+use std::sync::OnceLock;
+
 use super::grid::{Grid, TABLE};
 use crate::{Abstraction, Ranking, Reverse};
 
 pub(super) const MOST_TILES: usize = 6;
+/// Up to this many cells, the region of every cell among any free cells is tabulated.
+const SMALL_BOARD: usize = 16;
 
 pub(super) struct Pattern {
     grid: Grid,
@@ -21,13 +25,15 @@ pub(super) struct Pattern {
     all_cells: u32,
     not_first_column: u32,
     not_last_column: u32,
+    /// By the set of free cells and one of them: the first cell of its region.
+    regions: OnceLock<Vec<[u8; SMALL_BOARD]>>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
     /// The tiles' cells, as the digits of a number whose base is the size of the board.
     index: u32,
-    /// The cells that the blank can reach.
+    /// The first of the cells that the blank can reach.
     region: u32,
 }
 
@@ -43,11 +49,12 @@ impl Pattern {
             grid,
             homes: homes.to_vec(),
             blank_home,
-            beside: grid.neighbours().map(|cells| cells.iter().map(|cell| 1 << cell).sum()),
+            beside: std::array::from_fn(|cell| grid.neighbours(cell).map(|cell| 1 << cell).sum()),
             weights: std::array::from_fn(|tile| (grid.cells() as u32).pow(tile as u32)),
             all_cells: (1 << grid.cells()) - 1,
             not_first_column: cells_but_column(0),
             not_last_column: cells_but_column(grid.columns - 1),
+            regions: OnceLock::new(),
         }
     }
 
@@ -66,6 +73,16 @@ impl Pattern {
             free &= !(1 << *cell);
         }
         (cells, free)
+    }
+
+    fn tabulate_regions(&self) -> Vec<[u8; SMALL_BOARD]> {
+        let sets = if self.grid.cells() <= SMALL_BOARD { self.all_cells + 1 } else { 0 };
+        let regions = |free: u32| {
+            let occurs = (self.all_cells ^ free).count_ones() as usize == self.homes.len();
+            let first = |cell| if occurs { self.flood(cell, free).trailing_zeros() } else { 0 };
+            std::array::from_fn(|cell| first(cell) as u8)
+        };
+        (0..sets).map(regions).collect()
     }
 
     /// The cells of `free` that are connected to `seed`.
@@ -91,26 +108,35 @@ impl Pattern {
 impl Reverse<Placement> for Pattern {
     fn goals(&self) -> impl IntoIterator<Item = Placement> {
         let index = self.homes.iter().zip(self.weights).map(|(&cell, w)| cell as u32 * w).sum();
-        [Placement { index, region: self.flood(self.blank_home, self.cells(index).1) }]
+        [Placement {
+            index,
+            region: self.flood(self.blank_home, self.cells(index).1).trailing_zeros(),
+        }]
     }
 
     #[inline(always)]
     fn predecessors(&self, placement: &Placement, mut emit: impl FnMut(Placement)) {
+        let regions = self.regions.get_or_init(|| self.tabulate_regions());
         let (cells, free) = self.cells(placement.index);
+        let reachable = self.flood(placement.region as usize, free);
         for (&from, weight) in cells.iter().zip(self.weights).take(self.homes.len()) {
             let without = placement.index - from as u32 * weight;
-            let mut targets = self.beside[from % TABLE] & placement.region;
+            let mut targets = self.beside[from % TABLE] & reachable;
             while targets != 0 {
                 let to = targets.trailing_zeros();
                 targets &= targets - 1;
-                let region = self.flood(from, free ^ (1 << from) ^ (1 << to));
+                let free = free ^ (1 << from) ^ (1 << to);
+                let region = match regions.get(free as usize) {
+                    Some(regions) => regions[from % SMALL_BOARD].into(),
+                    None => self.flood(from, free).trailing_zeros(),
+                };
                 emit(Placement { index: without + to * weight, region });
             }
         }
     }
 }
 
-/// A region goes by its first cell. Numbers that put two tiles in a cell are never reached.
+/// Numbers that put two tiles in a cell are never reached.
 impl Ranking<Placement> for Pattern {
     fn size(&self) -> u64 {
         (self.grid.cells() as u64).pow(self.homes.len() as u32 + 1)
@@ -118,14 +144,13 @@ impl Ranking<Placement> for Pattern {
 
     #[inline(always)]
     fn rank(&self, placement: &Placement) -> u64 {
-        u64::from(placement.index * self.grid.cells() as u32 + placement.region.trailing_zeros())
+        u64::from(placement.index * self.grid.cells() as u32 + placement.region)
     }
 
     #[inline(always)]
     fn unrank(&self, rank: u64) -> Placement {
         let (rank, cells) = (rank as u32, self.grid.cells() as u32);
-        let index = rank / cells;
-        Placement { index, region: self.flood((rank % cells) as usize, self.cells(index).1) }
+        Placement { index: rank / cells, region: rank % cells }
     }
 }
 

@@ -10,20 +10,6 @@ pub(super) struct Grid {
     pub columns: usize,
 }
 
-/// The cells beside one cell: above, left, right and below, as far as they exist.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Neighbours {
-    cells: [u8; 4],
-    count: u32,
-}
-
-impl Neighbours {
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.cells.iter().take(self.count as usize).map(|&cell| usize::from(cell) % TABLE)
-    }
-}
-
 impl Grid {
     pub fn cells(self) -> usize {
         self.rows * self.columns
@@ -43,14 +29,8 @@ impl Grid {
         one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
     }
 
-    pub fn neighbours(self) -> [Neighbours; TABLE] {
-        std::array::from_fn(|cell| {
-            let mut found = Neighbours::default();
-            for other in (0..self.cells()).filter(|&other| self.distance(cell, other) == 1) {
-                found.cells[found.count as usize] = other as u8;
-                found.count += 1;
-            }
-            found
-        })
+    /// The cells above, left of, right of and below `cell`, as far as they exist.
+    pub fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
+        (0..self.cells()).filter(move |&other| self.distance(cell, other) == 1)
     }
 }

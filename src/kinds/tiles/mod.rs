@@ -6,6 +6,7 @@ mod conflicts;
 mod grid;
 mod patterns;
 mod ranks;
+mod slides;
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
@@ -13,9 +14,10 @@ use std::sync::OnceLock;
 pub(crate) use config::Config;
 use config::Heuristic;
 use conflicts::Conflicts;
-use grid::{Grid, Neighbours, TABLE};
+use grid::{Grid, TABLE};
 use patterns::{Patterns, WithPatterns};
 use ranks::Ranks;
+use slides::Slides;
 
 use super::permutation::Packed;
 use crate::{
@@ -70,7 +72,7 @@ struct Tiles<W> {
     /// Each tile's cell in the goal.
     home: Vec<usize>,
     heuristic: Heuristic,
-    neighbours: [Neighbours; TABLE],
+    slides: Slides<W>,
     /// By tile and cell: the moves to the tile's home or, under `Misplaced`, at most 1.
     distances: [[u8; TABLE]; TABLE],
     conflicts: Conflicts,
@@ -93,7 +95,7 @@ impl<W: Packed> Tiles<W> {
             start: goal,
             goal,
             heuristic,
-            neighbours: grid.neighbours(),
+            slides: Slides::new(grid, &distances),
             distances,
             conflicts: Conflicts::new(grid, &home),
             home,
@@ -112,6 +114,14 @@ impl<W: Packed> Tiles<W> {
 
     fn in_cells(&self, board: &Board<W>) -> impl Iterator<Item = usize> {
         (0..self.grid.cells()).map(|cell| board.tiles().item(cell))
+    }
+
+    #[inline(never)]
+    fn refined_estimate(&self, board: &Board<W>) -> Cost {
+        match self.patterns.get().filter(|_| self.heuristic == Heuristic::Patterns) {
+            Some(patterns) => patterns.estimate_of(board.tiles()),
+            None => Cost::from(board.distance) + self.conflicts.extra_moves(board.tiles()),
+        }
     }
 
     fn prepare_patterns(&self, budget: &Budget) -> Result<(), Stop> {
@@ -134,17 +144,7 @@ impl<W: Packed> Puzzle for Tiles<W> {
 
     #[inline(always)]
     fn moves(&self, board: &Board<W>, mut emit: impl FnMut(u8, Board<W>)) {
-        let (tiles, to) = (board.tiles(), board.blank());
-        for from in self.neighbours[to].iter() {
-            let tile = tiles.item(from);
-            let distances = &self.distances[tile];
-            let next = Board {
-                tiles: tiles ^ W::single(from, tile) ^ W::single(to, tile),
-                blank: from as u16,
-                distance: board.distance + u16::from(distances[to]) - u16::from(distances[from]),
-            };
-            emit(from as u8, next);
-        }
+        self.slides.each(board, |next| emit(next.blank as u8, next));
     }
 
     #[inline(always)]
@@ -154,15 +154,9 @@ impl<W: Packed> Puzzle for Tiles<W> {
 
     #[inline(always)]
     fn heuristic(&self, board: &Board<W>) -> Cost {
-        let distance = Cost::from(board.distance);
         match self.heuristic {
-            Heuristic::Misplaced | Heuristic::Manhattan => distance,
-            Heuristic::Default | Heuristic::LinearConflict => {
-                distance + self.conflicts.extra_moves(board.tiles())
-            }
-            Heuristic::Patterns => {
-                self.patterns.get().map_or(distance, |patterns| patterns.estimate_of(board.tiles()))
-            }
+            Heuristic::Misplaced | Heuristic::Manhattan => board.distance.into(),
+            _ => self.refined_estimate(board),
         }
     }
 

@@ -71,16 +71,24 @@ impl<W: Packed> Patterns<W> {
 /// Splits the cells other than the blank's into compact groups, each as large as an index allows.
 fn partition(grid: Grid, blank: usize) -> Vec<Vec<usize>> {
     let mut cells: Vec<usize> = (0..grid.cells()).filter(|&cell| cell != blank).collect();
+    let (blank_row, blank_column) = grid.row_and_column(blank);
     cells.sort_by_key(|&cell| {
+        // Counted from the corner that is nearest to the blank.
+        let turned = |at: usize, blank: usize, side: usize| {
+            if 2 * blank < side { at } else { side - 1 - at }
+        };
         let (row, column) = grid.row_and_column(cell);
+        let (row, column) =
+            (turned(row, blank_row, grid.rows), turned(column, blank_column, grid.columns));
         let band = column / 2;
         if grid.thickness() < 4 {
-            (false, if grid.columns > grid.rows { column } else { row }, cell)
-        } else if row == blank / grid.columns {
-            (true, 0, grid.columns - column)
+            if grid.columns > grid.rows { (column, row, 0) } else { (row, column, 0) }
+        } else if row + 1 == grid.rows && column > 0 {
+            (usize::MAX, grid.columns - column, 0)
         } else {
-            // Down one band of two columns and up the next: 6, 6 and 3 on the 15-puzzle.
-            (false, band, if band % 2 == 0 { row } else { grid.rows - row })
+            // Bands of two columns, then the far row. Of seven 6-6-3 splits tried on Korf's
+            // instances, none expands fewer states.
+            (band, row, column)
         }
     });
     let fits = |tiles: &usize| grid.cells().pow(*tiles as u32) <= 1 << INDEX_BITS;

@@ -1,0 +1,163 @@
+//! Sets the drivers beside bare `pathfinding`, as ratios from one run.
+//!
+//! `cargo bench -- [--korf FILE] [WORD...]` runs the rows whose names hold one of the words, or
+//! all of them. Each job runs in a process of its own, so that its peak memory is its own.
+
+mod bare;
+mod jobs;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::process::Command;
+
+use jobs::{ELEVEN_PANCAKES, Korf, TILES_3X4};
+
+/// Jobs are repeated, in turn, and the best time counts: other work only ever slows them.
+const MOST_ROUNDS: usize = 7;
+const SECONDS_FOR_A_JOB: f64 = 10.0;
+
+struct Row {
+    name: &'static str,
+    ours: &'static str,
+    yardstick: &'static str,
+    /// The least speed-up that meets the target.
+    target: f64,
+    /// How much more work our job is than the yardstick's.
+    work: f64,
+    memory: Memory,
+}
+
+enum Memory {
+    Any,
+    /// At most this share of the yardstick's.
+    Share(f64),
+    /// At most four bits for each of this many states.
+    FourBits(u64),
+}
+
+const fn row(name: &'static str, ours: &'static str, yardstick: &'static str, target: f64) -> Row {
+    Row { name, ours, yardstick, target, work: 1.0, memory: Memory::Any }
+}
+
+#[rustfmt::skip]
+const ROWS: &[Row] = &[
+    row("bfs, three jugs", "jugs bfs", "bare jugs bfs", 1.0 / 1.15),
+    row("dfs, three jugs", "jugs dfs", "bare jugs dfs", 1.0 / 1.15),
+    row("astar, three jugs", "jugs astar", "bare jugs astar", 1.0 / 1.15),
+    row("fast-bfs, three jugs", "jugs fast-bfs", "bare jugs bfs", 1.0),
+    Row { memory: Memory::Share(1.0), ..row("fast-bfs, 2×5 tiles", "tiles", "bare tiles", 2.5) },
+    Row { memory: Memory::Share(1.0), ..row("fast-bfs, 10 pancakes", "pancakes", "bare pancakes", 2.5) },
+    Row { memory: Memory::FourBits(ELEVEN_PANCAKES), ..row("count, 11 pancakes", "count pancakes 1", "bare count", 12.0) },
+    Row {
+        memory: Memory::FourBits(TILES_3X4),
+        work: TILES_3X4 as f64 / ELEVEN_PANCAKES as f64,
+        ..row("count, 3×4 tiles, by rate", "count tiles 1", "bare count", 12.0)
+    },
+    Row { memory: Memory::Share(0.5), ..row("fast-astar, Korf no. 2", "korf2 fast-astar", "bare korf2 astar", 5.0) },
+    row("fast-idastar, Korf no. 2", "korf2 fast-idastar", "bare korf2 idastar", 7.0),
+    row("Korf's 100, tables cached", "korf100 warm", "bare korf2 astar", 1.0 / 0.4),
+    row("Korf's 100, tables built", "korf100 cold", "bare korf2 astar", 1.0 / 1.2),
+    row("two threads, count of 11 pancakes", "count pancakes 2", "count pancakes 1", 1.7),
+    row("two threads, batch of Korf's 100", "batch 2", "batch 1", 1.7),
+];
+
+#[derive(Clone, Copy, Default)]
+struct Measure {
+    seconds: f64,
+    /// The growth of the peak resident size, or 0 where the system does not tell.
+    bytes: f64,
+    spent: f64,
+    rounds: usize,
+}
+
+fn main() {
+    let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
+    let (mut instances, mut words) = (None, Vec::new());
+    while let Some(arg) = args.next() {
+        match &*arg {
+            "--korf" => instances = args.next().map(PathBuf::from),
+            "--job" => {
+                let (job, cache) = (args.next().expect("a job"), args.next().expect("a folder"));
+                let before = status_bytes("VmRSS:");
+                let seconds = jobs::run(
+                    &job,
+                    &Korf { instances: instances.as_deref(), cache: cache.as_ref() },
+                );
+                return println!("{seconds} {}", status_bytes("VmHWM:") - before);
+            }
+            _ => words.push(arg),
+        }
+    }
+
+    let cache = tempfile::tempdir().expect("a temporary folder");
+    let korf = Korf { instances: instances.as_deref(), cache: cache.path() };
+    let mut measures = HashMap::new();
+    println!("| Work | Seconds | Yardstick | Speed-up | Target | Peak MB | Yardstick | Met |");
+    println!("|---|--:|--:|--:|--:|--:|--:|---|");
+    for row in
+        ROWS.iter().filter(|row| words.is_empty() || words.iter().any(|w| row.name.contains(w)))
+    {
+        if row.name.contains("Korf's") && instances.is_none() {
+            println!("| {} | not run: it needs `--korf FILE` |", row.name);
+            continue;
+        }
+        for _ in 0..MOST_ROUNDS {
+            for job in [row.ours, row.yardstick] {
+                measure(job, &korf, measures.entry(job).or_default());
+            }
+        }
+        print_row(row, measures[row.ours], measures[row.yardstick]);
+    }
+}
+
+fn measure(job: &str, korf: &Korf<'_>, best: &mut Measure) {
+    if best.rounds == MOST_ROUNDS || best.spent > SECONDS_FOR_A_JOB {
+        return;
+    }
+    let mut child = Command::new(std::env::current_exe().expect("this program"));
+    child.args(korf.instances.iter().flat_map(|path| ["--korf".as_ref(), path.as_os_str()]));
+    let output = child.args(["--job", job]).arg(korf.cache).output().expect("the job starts");
+    assert!(output.status.success(), "{job}: {}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8_lossy(&output.stdout);
+    let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    if best.rounds == 0 || numbers[0] < best.seconds {
+        (best.seconds, best.bytes) = (numbers[0], numbers[1]);
+    }
+    best.spent += numbers[0];
+    best.rounds += 1;
+}
+
+fn print_row(row: &Row, ours: Measure, yardstick: Measure) {
+    let speed_up = yardstick.seconds * row.work / ours.seconds;
+    let most_bytes = match row.memory {
+        Memory::Any => f64::INFINITY,
+        Memory::Share(share) => yardstick.bytes * share,
+        Memory::FourBits(states) => states as f64 / 2.0,
+    };
+    let met = match (speed_up >= row.target, ours.bytes <= most_bytes) {
+        (true, true) => "yes",
+        (true, false) => "not in memory",
+        (false, _) => "no",
+    };
+    // A batch runs in the command's process, whose memory is not measured.
+    let megabytes = |measure: Measure| match row.ours.starts_with("batch") {
+        true => String::new(),
+        false => format!("{:.0}", measure.bytes / 1e6),
+    };
+    println!(
+        "| {} | {:.2} | {:.2} | {speed_up:.2}× | {:.2}× | {} | {} | {met} |",
+        row.name,
+        ours.seconds,
+        yardstick.seconds,
+        row.target,
+        megabytes(ours),
+        megabytes(yardstick),
+    );
+}
+
+/// A size from Linux's account of this process.
+fn status_bytes(field: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status.split_once(field).and_then(|(_, rest)| rest.split_whitespace().next());
+    kilobytes.and_then(|text| text.parse::<f64>().ok()).unwrap_or(0.0) * 1024.0
+}
