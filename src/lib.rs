@@ -1,6 +1,28 @@
 //! State-space search: define a puzzle, solve it, compare algorithms, and see what they explored.
+//!
+//! ```
+//! use puzzlespace::{Algorithm, Search, from_fn};
+//!
+//! // Reach 100 from 1, by adding one or doubling.
+//! let puzzle = from_fn(1_u64, |&n| [("add one", n + 1), ("double", n * 2)], |&n| n == 100);
+//! let outcome = Search::new(&puzzle).algorithm(Algorithm::Bfs).run()?;
+//! assert_eq!(outcome.solution().unwrap().length, 8);
+//! # Ok::<(), puzzlespace::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Define a puzzle | [`Puzzle`], or [`from_fn`]; [`Describe`] for its labels |
+//! | Solve it | [`Search`], [`Algorithm`], [`Limits`] |
+//! | Count its states | [`count`] |
+//! | Audit its heuristic, or study its space | [`analysis`] |
+//! | Draw it | [`graph`] |
+//! | Load puzzles from files | [`Registry`], [`AnyPuzzle`] |
+//! | Get the whole command for it | [`Kind`], and `cli::main` with the default `cli` feature |
 
 // Each module imports only those above it.
+mod hints;
+
 mod limits;
 
 mod puzzle;
@@ -46,3 +68,11 @@ pub use search::{
     Algorithm, Expansion, Footprint, Guarantee, Options, Outcome, Search, Stats, UnknownAlgorithm,
     Verdict, direct_steps,
 };
+
+/// Compiles and runs the Rust in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/analysis.md")]
+#[doc = include_str!("../docs/graphs.md")]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -80,6 +80,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     for bytes in [
         clean.as_bytes().to_vec(),
         windows.into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),

@@ -41,6 +41,8 @@ pub fn run(job: &str, korf: &Korf<'_>) -> f64 {
         ["tiles"] => {
             exhaust("Tiles(start: [[2, 1, 3, 4, 5], [6, 7, 8, 9, 0]])", "fast-bfs", TILES_2X5)
         }
+        ["rules", "tiles"] => exhaust(include_str!("tiles_2x5.ron"), "fast-bfs", TILES_2X5),
+        ["rules", "jugs"] => exhaust(include_str!("three_jugs.ron"), "fast-bfs", jug_states()),
         ["pancakes"] => solve(&format!("Pancakes(stack: {TEN_PANCAKES:?})"), "fast-bfs", 11),
         ["korf2", algorithm] => solve(&korf_2, algorithm, 55),
         ["count", "pancakes", threads] => {

@@ -77,8 +77,13 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
         Some('(') if expected("opening `[`") => {
             ("a list goes in square brackets", "write `[3, 5]`, not `(3, 5)`", here)
         }
-        Some('"') if expected("identifier") => {
-            ("this name takes no quotes", "remove the quotes around it", here)
+        Some('"') if expected("identifier") => (
+            "expected a name, with no quotes",
+            "remove them, as in `cost: Volume` or `goal: Reach(\"h8\")`",
+            here,
+        ),
+        Some('[' | '(') if expected("opening `{`") => {
+            ("a table goes in braces", "write `{\"A\": 2, \"B\": 0}`", here)
         }
         Some('"') if expected("integer") => ("a number takes no quotes", "remove them", here),
         Some(c) if c.is_alphanumeric() && expected("string") => {

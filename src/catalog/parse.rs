@@ -30,7 +30,8 @@ pub(crate) struct Document {
 impl Document {
     pub fn parse(text: &str) -> Result<Self, LoadError> {
         // Raw strings would keep their `\r`, and a file must read the same from any editor.
-        let text: Arc<str> = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into();
+        let text: Arc<str> =
+            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into();
         let (puzzles, is_list) = match ron_options().from_str::<Vec<&RawValue>>(&text) {
             Ok(items) if items.is_empty() => {
                 let hint = "put a puzzle between the brackets".to_owned();

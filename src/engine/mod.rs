@@ -3,7 +3,6 @@
 mod astar;
 mod bfs;
 mod count;
-mod hints;
 mod idastar;
 mod open_list;
 mod pattern_database;

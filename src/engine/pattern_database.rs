@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::hints::zeroed;
 use super::sweep::{Space, Sweep};
 use super::threads;
 use crate::limits::{Budget, Stop};
@@ -81,8 +80,8 @@ impl PatternDatabase {
         let entries = abstraction.size().div_ceil(abstraction.ranks_per_entry().max(1));
         let table = budget.cache().table(
             &format!("{} ({entries} entries)", abstraction.name()),
+            entries,
             budget,
-            || zeroed(entries, budget),
             |table| threads::install(budget, || fill(table, abstraction, budget)),
         )?;
         Ok(Self { table })

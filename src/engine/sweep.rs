@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::hints::{prefetch, zeroed};
+use crate::hints::prefetch;
 use crate::limits::{Budget, Stop};
 
 /// A layer is thin if it holds fewer than one rank in this many.
@@ -104,7 +104,7 @@ impl<'a> Sweep<'a> {
         task: &'static str,
     ) -> Result<Self, Stop> {
         budget.reserve(Self::bytes_needed(size))?;
-        let bits = || zeroed(size.div_ceil(64), budget).map(Bits);
+        let bits = || budget.zeroed(size.div_ceil(64)).map(Bits);
         let (seen, wide, next) = (bits()?, bits()?, bits()?);
         let thin: Vec<u64> = starts.filter(|&rank| seen.insert(rank)).collect();
         let count = thin.len() as u64;

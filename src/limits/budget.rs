@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Cache, Limits, Progress, Stop, memory};
+use crate::hints;
 
 /// Reading the resident size is a system call, and little can be allocated in this time.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
@@ -74,8 +75,22 @@ impl Budget {
         }
     }
 
+    /// An array of zeros that will be read at random, if there is room for it.
+    pub(crate) fn zeroed<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>, Stop> {
+        self.reserve(length.saturating_mul(size_of::<T>() as u64))?;
+        let items = usize::try_from(length).ok().and_then(|n| bytemuck::try_zeroed_vec(n).ok());
+        items.inspect(hints::use_huge_pages).ok_or_else(|| self.halt(Stop::Memory))
+    }
+
     /// Like [`reserve`](Self::reserve), but a refusal does not stop the run.
     pub(crate) fn has_room(&self, bytes: u64) -> bool {
+        self.fits(bytes) || {
+            hints::release_freed_memory();
+            self.fits(bytes)
+        }
+    }
+
+    fn fits(&self, bytes: u64) -> bool {
         let resident = memory::resident_bytes();
         let grown = resident.saturating_sub(*self.baseline.get_or_init(|| resident));
         let headroom = grown / 100 * self.headroom_percent.load(Ordering::Relaxed);

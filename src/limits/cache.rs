@@ -38,12 +38,12 @@ impl Cache {
         Self { folder: Some(folder.into()), ..Self::default() }
     }
 
-    /// The table of this name. If there is none yet, `fill` writes it into `blank()`.
+    /// The table of this name. If there is none yet, `fill` writes it.
     pub(crate) fn table(
         &self,
         name: &str,
+        length: u64,
         budget: &Budget,
-        blank: impl FnOnce() -> Result<Vec<u8>, Stop>,
         fill: impl FnOnce(&mut [u8]) -> Result<(), Stop>,
     ) -> Result<Table, Stop> {
         let slot = {
@@ -54,7 +54,7 @@ impl Cache {
         if let Some(table) = &*slot {
             return Ok(Arc::clone(table));
         }
-        let mut table = blank()?;
+        let mut table = budget.zeroed(length)?;
         // The name is the caller's text, so only its hash may enter a path.
         let key = xxh3_64(name.as_bytes());
         let path = self.folder.as_ref().map(|folder| folder.join(format!("{key:016x}.table")));

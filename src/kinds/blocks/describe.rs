@@ -17,7 +17,7 @@ impl<const WORDS: usize> Blocks<WORDS> {
         let grid = self.layout.grid;
         (0..grid.width * grid.height).map(move |square| {
             match self.named(state).find(|&(place, _)| self.squares(place) >> square & 1 == 1) {
-                Some((place, name)) => Content::Piece { place, name },
+                Some((_, name)) => Content::Piece(name),
                 None if grid.walls >> square & 1 == 1 => Content::Wall,
                 None => Content::Empty,
             }
@@ -44,7 +44,7 @@ impl<const WORDS: usize> Blocks<WORDS> {
 enum Content {
     Empty,
     Wall,
-    Piece { place: usize, name: char },
+    Piece(char),
 }
 
 impl<const WORDS: usize> Describe for Blocks<WORDS> {
@@ -53,7 +53,7 @@ impl<const WORDS: usize> Describe for Blocks<WORDS> {
         let symbols = self.contents(state).map(|content| match content {
             Content::Empty => self.notation.empty[0],
             Content::Wall => self.notation.wall[0],
-            Content::Piece { name, .. } => name,
+            Content::Piece(name) => name,
         });
         let symbols: Vec<_> = symbols.collect();
         symbols.chunks(self.layout.grid.width).map(String::from_iter).collect::<Vec<_>>().join("/")
@@ -82,20 +82,12 @@ impl<const WORDS: usize> Describe for Blocks<WORDS> {
         })
     }
 
-    /// Pieces that could swap names all show their shape's, so that only the moved one changes.
     fn drawing(&self, state: &Bits<WORDS>) -> Option<Drawing> {
         let cells = self.contents(state).map(|content| match content {
             Content::Empty => Cell::empty(),
             Content::Wall => Cell::wall(),
-            Content::Piece { name: HERO, .. } => Cell::hero(HERO).joined(HERO.into()),
-            Content::Piece { name, .. } if self.layout.motion == Motion::Lane => {
-                Cell::piece(name).joined(name.into())
-            }
-            Content::Piece { place, name } => {
-                let cell = Cell::piece(self.layout.places[place].shape);
-                let is_single = self.squares(place).is_power_of_two();
-                if is_single { cell } else { cell.joined(name.into()) }
-            }
+            Content::Piece(HERO) => Cell::hero(HERO).joined(HERO.into()),
+            Content::Piece(name) => Cell::piece(name).joined(name.into()),
         });
         Some(Drawing::board(self.layout.grid.width, cells))
     }

@@ -28,7 +28,6 @@ pub(super) struct Layout {
 pub(super) struct Place {
     pub squares: u64,
     /// The name of the first piece of this shape.
-    pub shape: char,
     /// The place one square on in each of the `DIRECTIONS`.
     pub beside: [Option<u16>; 4],
 }
@@ -73,7 +72,6 @@ impl Layout {
         let index = |squares: u64| Some((first + all.binary_search(&squares).ok()?) as u16);
         self.places.extend(all.iter().map(|&squares| Place {
             squares,
-            shape: piece.name,
             beside: DIRECTIONS.map(|(_, down, right)| index(grid.shifted(squares, down, right)?)),
         }));
         first + all.partition_point(|&squares| squares < piece.squares)

@@ -1,9 +1,7 @@
-//! Hints to the processor and the kernel: the crate's only `unsafe` code.
+//! Hints to the processor, the kernel and the allocator: the crate's only `unsafe` code.
 //!
-//! Neither changes what a program computes. `docs/performance.md` gives what each gains.
+//! None changes what a program computes. `docs/performance.md` gives what each gains.
 #![allow(unsafe_code)]
-
-use crate::limits::{Budget, Stop};
 
 /// Starts loading `items[index]` into the cache. An index out of bounds is harmless.
 #[inline(always)]
@@ -16,13 +14,6 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);
-}
-
-/// An array of zeros that will be read at random, if the budget has room for it.
-pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: u64, budget: &Budget) -> Result<Vec<T>, Stop> {
-    budget.reserve(length.saturating_mul(size_of::<T>() as u64))?;
-    let items = usize::try_from(length).ok().and_then(|n| bytemuck::try_zeroed_vec(n).ok());
-    items.inspect(use_huge_pages).ok_or_else(|| budget.halt(Stop::Memory))
 }
 
 /// Asks for huge pages under a large array that is read at random, before it is filled.
@@ -45,4 +36,13 @@ pub(crate) fn use_huge_pages<T>(items: &Vec<T>) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = items;
+}
+
+/// Asks the allocator to give back freed memory, which would count against the next run's limit.
+pub(crate) fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `malloc_trim` is thread-safe, and touches only memory that has been freed.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
