@@ -27,7 +27,6 @@ pub(super) struct Layout {
 
 pub(super) struct Place {
     pub squares: u64,
-    /// The name of the first piece of this shape.
     /// The place one square on in each of the `DIRECTIONS`.
     pub beside: [Option<u16>; 4],
 }
