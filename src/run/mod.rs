@@ -5,7 +5,7 @@ mod monitor;
 mod solution;
 
 pub(crate) use meter::Meter;
-pub(crate) use monitor::{Hooks, Monitor, Place};
+pub(crate) use monitor::{Announce, Hooks, Monitor, Place};
 pub use solution::{Solution, Step};
 pub(crate) use solution::{cheapest_step, checked_steps};
 

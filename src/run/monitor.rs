@@ -16,11 +16,11 @@ pub(crate) enum Place {
     Backward,
 }
 
-pub(crate) type Observer<'a, S> = &'a mut dyn FnMut(&S, Place);
+pub(crate) type Announce<'a, S> = &'a mut dyn FnMut(&S, Place);
 
 /// What the caller of a driver hangs into its run.
 pub(crate) struct Hooks<'a, S> {
-    pub observer: Option<Observer<'a, S>>,
+    pub observer: Option<Announce<'a, S>>,
     /// Given the expansions so far at each check. If it answers true the driver is stopped, and
     /// the caller, who knows why, ignores the reason that comes back.
     pub gives_up: &'a mut dyn FnMut(u64) -> bool,

@@ -7,7 +7,7 @@ use crate::engine::{self, Probe};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::{Puzzle, Stronger};
 use crate::reference;
-use crate::run::{Error, Found, Hooks, Meter, Monitor, Place, Solution, check_fault};
+use crate::run::{Announce, Error, Found, Hooks, Meter, Monitor, Place, Solution, check_fault};
 
 const EXHAUSTED: &str = "every reachable state was searched, and none is a goal";
 
@@ -129,7 +129,7 @@ impl Run<'_> {
     fn attempt<P: Puzzle>(
         &mut self,
         puzzle: &P,
-        observer: Option<&mut dyn FnMut(&P::State, Place)>,
+        observer: Option<Announce<'_, P::State>>,
         is_too_long: &dyn Fn(u64) -> bool,
         driver: impl FnOnce(&Self, &mut Monitor<'_, P::State>) -> Result<Found<P::State>, Error>,
     ) -> Result<Attempt<P::State>, Error> {
