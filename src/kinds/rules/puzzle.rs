@@ -35,7 +35,11 @@ pub(super) struct Rules<const WORDS: usize> {
 
 impl<const WORDS: usize> Rules<WORDS> {
     pub fn new(model: Model, layout: Layout) -> Result<Self, Invalid> {
-        let program = compile(&model, &layout, WORDS)?;
+        let program = compile(&model, &layout, WORDS, true)?;
+        Self::with_program(model, layout, program)
+    }
+
+    pub fn with_program(model: Model, layout: Layout, program: Program) -> Result<Self, Invalid> {
         if let Some(always) = &model.always {
             let start = model.vocabulary.start();
             let holds = model.evaluate("always", always, &start);

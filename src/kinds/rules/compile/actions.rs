@@ -17,6 +17,7 @@ enum Place {
 
 impl Compiler<'_> {
     pub fn block(&mut self, actions: &[Action]) -> Compiled<()> {
+        let before = self.case.clone();
         self.scoped(|this| {
             for action in actions {
                 this.fuel.spend(1)?;
@@ -34,7 +35,11 @@ impl Compiler<'_> {
                 }
             }
             Ok(())
-        })
+        })?;
+        // The block may be skipped, so what it changed is no longer known after it.
+        let variables = self.case.iter_mut().zip(before);
+        variables.filter(|(now, before)| **now != *before).for_each(|(now, _)| now.1 = None);
+        Ok(())
     }
 
     fn branches(&mut self, condition: &Node, yes: &[Action], no: &[Action]) -> Compiled<()> {
@@ -65,10 +70,13 @@ impl Compiler<'_> {
         let domain = &self.model.vocabulary.variables[variable].domain;
         let place = match target {
             Node::Index(parts, _) => self.both(parts).and_then(|[a, b]| self.cell(a, b))?,
-            _ => Place::Known(self.value(target)?),
+            _ => Place::Known(self.variables[variable].clone()),
         };
         let free = self.asm.free;
         let value = self.value(value)?;
+        if let Some(known) = self.known_variable(variable) {
+            *known = value.known();
+        }
         self.put(place, value, domain, free)
     }
 

@@ -5,6 +5,7 @@
 
 mod actions;
 mod assembler;
+mod cases;
 mod conditions;
 mod lists;
 mod moves;
@@ -12,6 +13,7 @@ mod operand;
 mod values;
 
 use assembler::Assembler;
+use cases::Case;
 use foldhash::HashMap;
 use operand::Operand;
 
@@ -25,7 +27,13 @@ use super::value::Value;
 use crate::Invalid;
 
 /// `words` is the width of a state, which may be more than the layout needs.
-pub(super) fn compile(model: &Model, layout: &Layout, words: usize) -> Result<Program, Invalid> {
+/// `by_cases` allows the optimisation of that name, which leaves the plainer code unused.
+pub(super) fn compile(
+    model: &Model,
+    layout: &Layout,
+    words: usize,
+    by_cases: bool,
+) -> Result<Program, Invalid> {
     let mut compiler = Compiler {
         model,
         words,
@@ -34,18 +42,20 @@ pub(super) fn compile(model: &Model, layout: &Layout, words: usize) -> Result<Pr
         table: Vec::new(),
         constants: HashMap::default(),
         variables: Vec::new(),
+        case: Case::new(),
         locals: Vec::new(),
         fuel: Fuel::new(MOST_STEPS),
     };
     let place = |field| move |halt: Halt| halt.invalid().field(field);
     compiler.lay_out(layout).map_err(place("state"))?;
-    let moves = compiler.moves()?;
+    let moves = compiler.moves(&[Case::new()])?;
     let goal = compiler.condition(&model.goal).map_err(place("goal"))?;
     let always = compiler.condition(model.always.as_ref().unwrap_or(&Node::scalar(true)));
     let always = always.map_err(place("always"))?;
     let heuristic = compiler.formula(model.heuristic.as_ref().unwrap_or(&Node::scalar(0)));
+    let heuristic = heuristic.map_err(place("heuristic"))?;
+    let moves = by_cases.then(|| compiler.by_cases(&moves)).flatten().unwrap_or(moves);
     Ok(Program {
-        heuristic: heuristic.map_err(place("heuristic"))?,
         table: compiler.table.iter().map(|item| item.term).collect(),
         frame_size: compiler.frame_size,
         sieves: moves.patterns.chunks(MOVES_IN_A_SIEVE).map(Sieve::new).collect(),
@@ -53,6 +63,7 @@ pub(super) fn compile(model: &Model, layout: &Layout, words: usize) -> Result<Pr
         origins: moves.origins,
         goal,
         always,
+        heuristic,
     })
 }
 
@@ -98,6 +109,7 @@ struct Compiler<'a> {
     /// The model's lists that are in the table, by their addresses.
     constants: HashMap<*const Value, Operand>,
     variables: Vec<Operand>,
+    case: Case,
     locals: Vec<Operand>,
     fuel: Fuel,
 }

@@ -1,9 +1,12 @@
 //! Expands each rule into its moves.
 
 use super::assembler::Assembler;
+use super::cases::Case;
+use super::operand::Operand;
 use super::{Compiled, Compiler, Halt, survive};
 use crate::Invalid;
 use crate::kinds::rules::limits::MOST_MOVES;
+use crate::kinds::rules::operator::Operator;
 use crate::kinds::rules::run::machine::{Pattern, REJECT};
 use crate::kinds::rules::run::program::{Code, Formula, Origin};
 
@@ -20,15 +23,27 @@ pub(super) struct Moves {
 }
 
 impl Compiler<'_> {
-    pub fn moves(&mut self) -> Result<Moves, Invalid> {
+    /// The moves of every rule, for each of the cases.
+    pub fn moves(&mut self, cases: &[Case]) -> Result<Moves, Invalid> {
         let mut moves = Moves::default();
-        for rule in 0..self.model.rules.len() {
-            moves.rule = rule;
-            let expanded = self.expand(&mut moves);
-            expanded.map_err(|halt| halt.invalid().field("moves").item(rule).field(moves.field))?;
-            self.take_code();
+        for case in cases {
+            for rule in 0..self.model.rules.len() {
+                moves.rule = rule;
+                let expanded = self.assume(case).and_then(|()| self.expand(&mut moves));
+                expanded.map_err(|it| it.invalid().field("moves").item(rule).field(moves.field))?;
+                self.take_code();
+            }
         }
         Ok(moves)
+    }
+
+    fn assume(&mut self, case: &Case) -> Compiled<()> {
+        self.case.clone_from(case);
+        for (index, value) in case.iter().filter_map(|&(index, value)| Some((index, value?))) {
+            let variable = self.variables[index].clone();
+            self.compare(Operator::Equal, [&variable, &Operand::constant(value)], false, REJECT)?;
+        }
+        Ok(())
     }
 
     /// Where `each` depends on the state, the code so far opens every move that follows from it.
@@ -74,7 +89,9 @@ impl Compiler<'_> {
             return Ok(());
         }
         moves.field = "then";
+        let before = self.case.clone();
         self.block(&rule.then)?;
+        self.case = before;
         moves.field = "cost";
         let opening_len = opening.len();
         let code = std::mem::replace(&mut self.asm, opening);

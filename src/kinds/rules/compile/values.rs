@@ -14,7 +14,10 @@ impl Compiler<'_> {
         let free = self.asm.free;
         let result = match node {
             Node::Constant(value) => self.constant(value),
-            Node::Variable(index) => Ok(self.variables[*index].clone()),
+            Node::Variable(index) => Ok(match self.known_variable(*index) {
+                Some(&mut Some(value)) => Operand::constant(value),
+                _ => self.variables[*index].clone(),
+            }),
             Node::Local(index) => Ok(self.locals[*index].clone()),
             Node::List(items) => self.literal(items),
             Node::Repeat(item, count) => self.repeat(item, *count),

@@ -126,6 +126,18 @@ impl Op {
         }
     }
 
+    pub fn reads(&self) -> Vec<&Term> {
+        match self {
+            Self::Test { .. } | Self::Set(_) | Self::Fault => Vec::new(),
+            Self::Copy { a, .. } => vec![a],
+            Self::Branch { a, b, .. } | Self::Add { a, b, .. } | Self::Compute { a, b, .. } => {
+                vec![a, b]
+            }
+            Self::Load { list, index, .. } => vec![list, index],
+            Self::Store { list, index, value, .. } => vec![list, index, value],
+        }
+    }
+
     pub fn destination(&mut self) -> Option<&mut Field> {
         match self {
             Self::Add { to, .. } | Self::Compute { to, .. } | Self::Load { to, .. } => Some(to),

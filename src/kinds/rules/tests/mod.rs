@@ -5,11 +5,12 @@ mod generate;
 use generate::Generator;
 
 use super::check::check;
+use super::compile::compile;
 use super::layout::Layout;
 use super::model::Model;
 use super::puzzle::Rules;
 use super::value::{Domain, Value};
-use crate::{Describe, Puzzle};
+use crate::{Describe, Invalid, Puzzle};
 
 const PUZZLES: u64 = 3000;
 const STATES: usize = 8;
@@ -86,6 +87,15 @@ fn compare<const WORDS: usize>(mut rules: Rules<WORDS>, seed: u64, text: &str, t
     }
 }
 
+fn build<const WORDS: usize>(
+    model: Model,
+    layout: Layout,
+    seed: u64,
+) -> Result<Rules<WORDS>, Invalid> {
+    let program = compile(&model, &layout, WORDS, seed.is_multiple_of(2))?;
+    Rules::with_program(model, layout, program)
+}
+
 #[test]
 fn compiled_code_agrees_with_the_tree_walk() {
     let mut tally = Tally::default();
@@ -95,8 +105,8 @@ fn compiled_code_agrees_with_the_tree_walk() {
             check(&ron::from_str(&text).unwrap()).unwrap_or_else(|it| panic!("{it}\n{text}"));
         let layout = Layout::new(&model.vocabulary.variables).unwrap();
         let compared = match layout.words {
-            1 => Rules::<1>::new(model, layout).map(|it| compare(it, seed, &text, &mut tally)),
-            _ => Rules::<4>::new(model, layout).map(|it| compare(it, seed, &text, &mut tally)),
+            1 => build::<1>(model, layout, seed).map(|it| compare(it, seed, &text, &mut tally)),
+            _ => build::<4>(model, layout, seed).map(|it| compare(it, seed, &text, &mut tally)),
         };
         tally.refused += usize::from(compared.is_err());
     }
