@@ -3,6 +3,8 @@
 
 mod analysis;
 mod count;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command makes the page"))]
+pub(crate) mod explore;
 mod graph;
 mod solve;
 
@@ -39,7 +41,13 @@ impl<P> Erasable for P where
 }
 
 trait Erased:
-    solve::Solve + count::CountStates + graph::Graph + analysis::Analyze + Send + Sync
+    solve::Solve
+    + count::CountStates
+    + graph::Graph
+    + analysis::Analyze
+    + explore::Explore
+    + Send
+    + Sync
 {
 }
 

@@ -37,7 +37,7 @@ pub(super) fn preorder(parents: &[Id]) -> Vec<Id> {
 
 /// The depth of each id. One that `rises` lies a level above its parent instead of below, and a
 /// root that rises lies just deep enough for its tree to hang below all the others.
-pub(super) fn levels(parents: &[Id], rises: impl Fn(Id) -> bool) -> Vec<u32> {
+pub(crate) fn levels(parents: &[Id], rises: impl Fn(Id) -> bool) -> Vec<u32> {
     let mut levels = vec![0_i64; parents.len()];
     let mut floats = vec![false; parents.len()];
     for id in preorder(parents) {

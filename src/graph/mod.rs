@@ -17,8 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod brake;
 mod diagram;
-mod forest;
+pub(crate) mod forest;
 mod graphviz;
 mod json;
 pub(crate) mod layout;
@@ -27,6 +28,7 @@ mod record;
 mod render;
 mod skeleton;
 
+pub(crate) use brake::Brake;
 pub use diagram::{Diagram, View};
 pub use petgraph;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};

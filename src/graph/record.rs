@@ -3,9 +3,9 @@
 use petgraph::graph::DiGraph;
 
 use super::skeleton::{Marks, Skeleton, unrepeatable};
-use super::{Edge, Ending, MAX_MOVES, MAX_STATES, StateGraph};
+use super::{Brake, Edge, Ending, MAX_MOVES, MAX_STATES, StateGraph};
 use crate::engine::Id;
-use crate::limits::{Budget, Cancel, Limits, Stop};
+use crate::limits::{Budget, Limits, Stop};
 use crate::puzzle::{Cost, Puzzle};
 use crate::run::{Error, Meter, Place, Solution, Step, check_fault};
 use crate::search::{Algorithm, Expansion, Options, Search, Tracker, Verdict};
@@ -40,9 +40,7 @@ impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
         let mut recorder = Recorder::new(puzzle, &budget)?;
         let search = Search::new(puzzle).options(&options).observe(|expansion| {
             recorder.record(expansion);
-            if recorder.stop.is_some() || brake.is_asked_for() {
-                brake.own.cancel();
-            }
+            brake.pull_if(recorder.stop.is_some());
         });
         let outcome = search.run()?;
         let mut ending =
@@ -101,35 +99,11 @@ impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
     }
 }
 
-/// Lets the recorder stop a search without throwing the caller's switch, which cannot be reset.
-#[derive(Clone)]
-struct Brake {
-    own: Cancel,
-    callers: Cancel,
-}
-
-impl Brake {
-    fn is_asked_for(&self) -> bool {
-        self.callers.is_cancelled()
-    }
-}
-
 /// The options of the search that is recorded.
 fn with_brake(options: &Options, is_hopeless: bool) -> (Options, Brake) {
     let mut options = options.clone().use_proof(false);
     let limits = &mut options.limits;
-    let brake = Brake { own: Cancel::new(), callers: limits.cancel.clone() };
-    if !brake.is_asked_for() {
-        limits.cancel = brake.own.clone();
-    }
-    // No state is expanded while tables are built, but progress is reported.
-    let (relay, listener) = (brake.clone(), limits.progress.take());
-    limits.progress = Some(std::sync::Arc::new(move |progress| {
-        if relay.is_asked_for() {
-            relay.own.cancel();
-        }
-        listener.iter().for_each(|listener| listener(progress));
-    }));
+    let brake = Brake::fit(limits);
     if is_hopeless {
         limits.expanded = limits.expanded.or(Some(MOST_HOPELESS_EXPANSIONS));
         if options.algorithm == Algorithm::Direct {

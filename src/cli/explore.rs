@@ -1,0 +1,107 @@
+//! `puzzlespace explore`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::flags::{AlgorithmName, LimitFlags, SearchFlags};
+use super::input::Puzzles;
+use super::interrupt::Interruptible;
+use super::output::Output;
+use super::output_file::OutputFile;
+use super::status::{Ending, Failure, Status};
+use crate::report::explorer::{Explorer, Page};
+use crate::search::Algorithm;
+
+const EXAMPLES: &str = "\
+The page works offline, and needs no other file.
+
+Examples:
+  puzzlespace explore die-hard -o die-hard.html --open
+  puzzlespace explore eight -a astar,greedy,bidirectional -o eight.html";
+
+/// Write a web page that replays several searches side by side
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("words", Puzzles::help_for_one))]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: Puzzles,
+
+    /// The algorithms to replay, with commas between them
+    #[arg(short, long = "algorithm", visible_alias = "algorithms", value_name = "A,B")]
+    #[arg(default_value = "bfs,dfs,astar", value_delimiter = ',', value_parser = AlgorithmName)]
+    algorithms: Vec<Algorithm>,
+
+    /// The page to write, or - for standard output
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+
+    /// Open the page in the browser
+    #[arg(long)]
+    open: bool,
+
+    #[command(flatten)]
+    search: SearchFlags,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Ending {
+        let file = self.file()?;
+        let page = self.page(context)?;
+        if context.cancel.is_cancelled() {
+            return Ok(Status::Interrupted);
+        }
+        page.notes.iter().for_each(|note| context.note(note));
+        let write = |out: &mut dyn Write| match page.write(&mut Interruptible(&mut *out)) {
+            Err(_) if context.cancel.is_cancelled() => Ok(Status::Interrupted),
+            written => Ok(written.and_then(|()| out.flush()).map(|()| Status::Done)?),
+        };
+        let status = match file {
+            Some(file) => file.write(write)?,
+            None => write(&mut Output::new(context, Default::default()))?,
+        };
+        if self.open
+            && status == Status::Done
+            && let Err(error) = std::path::absolute(&self.output).and_then(open::that_detached)
+        {
+            context.note(&format!("the page was written, but no browser opened it: {error}"));
+        }
+        Ok(status)
+    }
+
+    /// The file to write, or `None` for standard output.
+    fn file(&self) -> Result<Option<OutputFile>, Failure> {
+        let refuse = |message: String| {
+            Err(Failure::new(message, Some("name a file that ends in .html".to_owned())))
+        };
+        let ending = self.output.extension().map(|ending| ending.to_string_lossy());
+        match (self.output == Path::new("-"), ending) {
+            (true, _) if self.open => refuse("a browser cannot open standard output".to_owned()),
+            (true, _) => Ok(None),
+            (_, Some(ending)) if !matches!(&*ending.to_lowercase(), "html" | "htm") => {
+                refuse(format!("the page is HTML, which a .{ending} file cannot hold"))
+            }
+            _ => OutputFile::check(&self.output).map(Some),
+        }
+    }
+
+    fn page(&self, context: &Context) -> Result<Page, Failure> {
+        let instance = self.puzzle.single(context)?;
+        let (name, puzzle) = (&instance.name, instance.load(context)?);
+        let limits = self.limits.limits(context, None);
+        let follow = |subject: &str| context.progress.follow(&limits, || subject.to_owned());
+        let about_puzzle = |error| Failure::about(name, error);
+        let mut explorer = Explorer::new(&puzzle, &follow(name)).map_err(about_puzzle)?;
+        for (index, &algorithm) in self.algorithms.iter().enumerate() {
+            if !self.algorithms[..index].contains(&algorithm) {
+                let subject = format!("{algorithm} on {name}");
+                let options = self.search.options(algorithm, &follow(&subject));
+                explorer.add_run(&options).map_err(|error| Failure::about(&subject, error))?;
+            }
+        }
+        explorer.finish(name, &follow(name)).map_err(about_puzzle)
+    }
+}

@@ -1,0 +1,125 @@
+// Where the states lie, and the one pan and zoom that all the panels share.
+
+import { unpack } from "./data.js";
+import { clamp } from "./dom.js";
+/** @import { Space } from "./data.js" */
+
+/**
+ * Positions from 0, in units that keep any two states at least 1 apart.
+ * @typedef {object} Layout
+ * @property {Float64Array} x
+ * @property {Float64Array} y
+ * @property {number} width
+ * @property {number} height
+ * @property {{x: bigint[], y: bigint[]} | null} axes On a grid, the values in use, in order.
+ */
+
+/** The most room, in rem, that a state gets in a fitted layout, and by zooming. */
+const ROOM = { fitted: 9, zoomed: 14 };
+
+/**
+ * @param {Float64Array} x
+ * @param {Float64Array} y
+ * @param {Layout["axes"]} axes
+ * @returns {Layout}
+ */
+function measured(x, y, axes) {
+  /** @param {Float64Array} values */
+  const span = (values) => values.reduce((a, b) => Math.max(a, b), 0) + 1;
+  return { x, y, width: span(x), height: span(y), axes };
+}
+
+/** @param {Space} space */
+export function layeredLayout({ payload: { places } }) {
+  /** @param {string} column */
+  const scaled = (column) => Float64Array.from(unpack(column), (value) => value / places.unit);
+  return measured(scaled(places.x), scaled(places.y), null);
+}
+
+/**
+ * The puzzle's own (x, y) grid, with y upwards, if it has one.
+ * @param {Space} space
+ */
+export function gridLayout({ payload, numbers, size }) {
+  if (payload.grid === null) return null;
+  const indices = unpack(payload.grid);
+  const [x, y] = [0, 1].map((axis) => {
+    const values = Array.from({ length: size }, (_, id) => numbers[indices[2 * id + axis]]);
+    const used = [...new Set(values)].sort((a, b) => (a < b ? -1 : 1));
+    const gaps = used.slice(1).map((value, index) => Number(value - used[index]));
+    const least = gaps.reduce((a, b) => Math.min(a, b), gaps[0] ?? 1);
+    const origin = used[axis === 0 ? 0 : used.length - 1];
+    return { used, at: Float64Array.from(values, (v) => Math.abs(Number(v - origin)) / least) };
+  });
+  return measured(x.at, y.at, { x: x.used, y: y.used });
+}
+
+export class Camera {
+  /** @param {Layout} layout */
+  constructor(layout) {
+    this.layout = layout;
+    this.zoom = 1;
+    /** The point of the layout in the middle of a panel. */
+    this.centre = { x: 0, y: 0 };
+    this.size = { width: 1, height: 1, rem: 16 };
+    this.fit();
+  }
+
+  fit() {
+    this.zoom = 1;
+    this.centre = { x: (this.layout.width - 1) / 2, y: (this.layout.height - 1) / 2 };
+  }
+
+  /** The pixels to a unit of the layout. */
+  get scale() {
+    const { layout, size, zoom } = this;
+    const margin = (layout.axes ? 3.6 : 1.4) * size.rem;
+    /** @type {(pixels: number, units: number) => number} */
+    const fitted = (pixels, units) =>
+      Math.min(Math.max(1, pixels - margin) / units, ROOM.fitted * size.rem);
+    let [x, y] = [fitted(size.width, layout.width), fitted(size.height, layout.height)];
+    // A grid keeps its angles, unless that would leave a sliver.
+    if (layout.axes && Math.max(x / y, y / x) < 3) x = y = Math.min(x, y);
+    // The roomier direction waits for the other to catch up, so that states come out square.
+    const least = Math.min(x, y) * zoom;
+    const grown = (/** @type {number} */ scale) =>
+      Math.max(least, Math.min(scale * zoom, Math.max(scale, 3 * size.rem, least)));
+    return { x: grown(x), y: grown(y) };
+  }
+
+  /**
+   * @param {number} right In pixels.
+   * @param {number} down
+   */
+  pan(right, down) {
+    const { scale, centre, layout } = this;
+    centre.x = clamp(centre.x - right / scale.x, -0.5, layout.width - 0.5);
+    centre.y = clamp(centre.y - down / scale.y, -0.5, layout.height - 0.5);
+  }
+
+  /**
+   * Keeps still the point at (x, y) in a panel.
+   * @param {number} factor
+   */
+  zoomBy(factor, x = this.size.width / 2, y = this.size.height / 2) {
+    const [right, down] = [x - this.size.width / 2, y - this.size.height / 2];
+    const before = this.scale;
+    const most = Math.max(1, (ROOM.zoomed * this.size.rem) / Math.min(before.x, before.y));
+    this.zoom = Math.max(1, this.zoom * Math.min(factor, most));
+    const after = this.scale;
+    this.pan(right * (1 - after.x / before.x), down * (1 - after.y / before.y));
+    if (this.zoom === 1) this.fit();
+  }
+
+  /**
+   * Pans to a state if it is out of sight.
+   * @param {number} id
+   */
+  reveal(id) {
+    const { scale, centre, layout, size } = this;
+    const isNear =
+      Math.abs(layout.x[id] - centre.x) * scale.x < 0.45 * size.width &&
+      Math.abs(layout.y[id] - centre.y) * scale.y < 0.45 * size.height;
+    if (this.zoom > 1 && !isNear) this.centre = { x: layout.x[id], y: layout.y[id] };
+  }
+}

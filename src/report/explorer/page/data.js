@@ -1,0 +1,155 @@
+// Reads what payload.rs wrote. A state is an index, and the starts come first.
+
+/**
+ * @typedef {object} PackedRun
+ * @property {string} algorithm
+ * @property {string} summary
+ * @property {"solved" | "unsolvable" | "stopped"} status
+ * @property {string | null} reason
+ * @property {"least-cost" | "fewest-moves" | "none"} guarantee
+ * @property {string | null} length
+ * @property {string | null} cost
+ * @property {string} route
+ * @property {string} expanded
+ * @property {Record<"generated" | "changes" | "state" | "parent" | "depth" | "g" | "flags", string>
+ *   & {costs: string[]}} tape
+ *
+ * @typedef {object} Payload
+ * @property {string} name
+ * @property {string | null} title
+ * @property {string | null} partial Why the page does not hold the whole space.
+ * @property {number | null} reachable
+ * @property {number} starts
+ * @property {string[]} labels
+ * @property {string} goals
+ * @property {string} distances
+ * @property {string | null} estimates
+ * @property {string | null} grid
+ * @property {{unit: number, x: string, y: string}} places
+ * @property {{sizes: string, parts: string, table: string[]}} drawings
+ * @property {{counts: string, to: string, name: string, cost: string, names: string[]}} moves
+ * @property {string[]} numbers
+ * @property {PackedRun[]} runs
+ *
+ * @typedef {{to: number, name: string, cost: bigint}} Move
+ * @typedef {{label: string, level: string, capacity: string}} Bar
+ * @typedef {{text: string, role: "empty" | "wall" | "piece" | "hero", group?: number}} Cell
+ * @typedef {{type: "bars", parts: Bar[]} | {type: "board", columns: number, parts: Cell[]}
+ *   | {type: "stacks", parts: number[][]} | {type: "text", parts: string[]}} Drawing
+ */
+
+const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+-";
+const DIGIT_VALUES = Int8Array.from({ length: 128 }, (_, code) =>
+  DIGITS.indexOf(String.fromCharCode(code)),
+);
+const UNKNOWN = 0;
+const DEAD_END = 1;
+
+/**
+ * The numbers of a `Column` of pack.rs.
+ * @param {string} text
+ */
+export function unpack(text) {
+  const numbers = new Int32Array(text.length);
+  let [count, last, bits, shift] = [0, 0, 0, 0];
+  for (let index = 0; index < text.length; index++) {
+    const digit = DIGIT_VALUES[text.charCodeAt(index)];
+    bits |= (digit & 31) << shift;
+    shift += 5;
+    if (digit < 32) {
+      last += bits & 1 ? -(bits >>> 1) : bits >>> 1;
+      numbers[count++] = last;
+      bits = shift = 0;
+    }
+  }
+  return numbers.slice(0, count);
+}
+
+/**
+ * The sum of none of `counts`, of the first, of the first two, and so on.
+ * @param {Int32Array} counts
+ */
+export function runningTotals(counts) {
+  const totals = new Int32Array(counts.length + 1);
+  counts.forEach((count, index) => (totals[index + 1] = totals[index] + count));
+  return totals;
+}
+
+/** The states of the page and their moves. */
+export class Space {
+  /** @param {Payload} payload */
+  constructor(payload) {
+    const { moves, drawings } = payload;
+    this.payload = payload;
+    this.labels = payload.labels;
+    this.size = payload.labels.length;
+    this.numbers = payload.numbers.map(BigInt);
+    this.isGoal = new Uint8Array(this.size);
+    this.goals = unpack(payload.goals);
+    this.goals.forEach((id) => (this.isGoal[id] = 1));
+    this.distanceCodes = unpack(payload.distances);
+    this.deadEnds = this.distanceCodes.filter((code) => code === DEAD_END).length;
+    /** For colours: NaN where there is no distance, or none is known. */
+    this.roughDistances = Float64Array.from(this.distanceCodes, (code) =>
+      code > DEAD_END ? Number(payload.numbers[code - DEAD_END - 1]) : NaN,
+    );
+    this.estimates = payload.estimates === null ? null : unpack(payload.estimates);
+    this.moveCounts = unpack(moves.counts);
+    this.firstMove = runningTotals(this.moveCounts.map((count) => Math.max(0, count - 1)));
+    this.targets = unpack(moves.to);
+    this.moveNames = unpack(moves.name);
+    this.moveCosts = unpack(moves.cost);
+    this.hasUnitCosts = this.moveCosts.every((index) => payload.numbers[index] === "1");
+    this.firstPart = runningTotals(unpack(drawings.sizes));
+    this.partIndices = unpack(drawings.parts);
+    this.parts = drawings.table.map((text) => JSON.parse(text));
+  }
+
+  /** @param {number} id */
+  isDeadEnd(id) {
+    return this.distanceCodes[id] === DEAD_END;
+  }
+
+  /**
+   * The least cost to a goal, or null for a dead end and where it is not known.
+   * @param {number} id
+   */
+  distance(id) {
+    const code = this.distanceCodes[id];
+    return code === UNKNOWN || code === DEAD_END ? null : this.numbers[code - DEAD_END - 1];
+  }
+
+  /** @param {number} id */
+  estimate(id) {
+    return this.estimates && this.numbers[this.estimates[id]];
+  }
+
+  /**
+   * @param {number} id
+   * @returns {Move[] | null} Null if the page does not hold them.
+   */
+  moves(id) {
+    if (this.moveCounts[id] === 0) return null;
+    const first = this.firstMove[id];
+    return Array.from(this.neighbours(id), (to, index) => ({
+      to,
+      name: this.payload.moves.names[this.moveNames[first + index]],
+      cost: this.numbers[this.moveCosts[first + index]],
+    }));
+  }
+
+  /** @param {number} id */
+  neighbours(id) {
+    return this.targets.subarray(this.firstMove[id], this.firstMove[id + 1]);
+  }
+
+  /**
+   * @param {number} id
+   * @returns {Drawing | null}
+   */
+  drawing(id) {
+    const indices = this.partIndices.subarray(this.firstPart[id], this.firstPart[id + 1]);
+    const [head, ...parts] = Array.from(indices, (index) => this.parts[index]);
+    return head ? { ...head, parts } : null;
+  }
+}

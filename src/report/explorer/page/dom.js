@@ -1,0 +1,61 @@
+// Small helpers for elements and words. A puzzle's text only ever becomes a text node.
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+export function find(selector, within = document) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof HTMLElement)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Gives a canvas a pixel for each of the screen's, and a cleared context that counts in CSS pixels.
+ * @param {HTMLElement} canvas
+ */
+export function freshContext(canvas) {
+  const context = canvas instanceof HTMLCanvasElement && canvas.getContext("2d");
+  if (!context) throw new Error("the browser cannot draw on a canvas");
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) =>
+    Math.max(1, Math.round(length * devicePixelRatio)),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, canvas.clientWidth + 1, canvas.clientHeight + 1);
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  context.lineJoin = context.lineCap = "round";
+  return context;
+}
+
+/** @param {number} size */
+export const font = (size, weight = 500) => `${weight} ${size}px system-ui, sans-serif`;
+
+export const grouped = new Intl.NumberFormat("en").format;
+
+/**
+ * @param {number | bigint} number
+ * @param {string} noun
+ */
+export const counted = (number, noun) =>
+  `${grouped(number)} ${noun}${Number(number) === 1 ? "" : "s"}`;
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));

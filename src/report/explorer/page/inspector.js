@@ -1,0 +1,98 @@
+// The side panel: the selected state, what is known about it, and its moves.
+
+import { counted, element, find, freshContext, grouped } from "./dom.js";
+import { drawState } from "./drawing.js";
+/** @import { Move } from "./data.js" */
+/** @import { Hand } from "./hand.js" */
+/** @import { Palette } from "./palette.js" */
+/** @import { Replay } from "./replay.js" */
+
+/**
+ * @param {Hand} hand
+ * @param {Palette} palette
+ * @param {(move: Move) => void} follow
+ */
+export function showSelected(hand, palette, follow) {
+  const { space, state } = hand;
+  const [drawing, canvas] = [space.drawing(state), find("#picture")];
+  canvas.hidden = !drawing;
+  if (drawing) {
+    const context = freshContext(canvas);
+    drawState({ context, palette, width: canvas.clientWidth, height: canvas.clientHeight }, drawing);
+  }
+  find("#label").textContent = space.labels[state];
+  const badges = {
+    start: state < space.payload.starts,
+    goal: space.isGoal[state] > 0,
+    "dead end": space.isDeadEnd(state),
+  };
+  const earned = Object.entries(badges).filter(([, isEarned]) => isEarned);
+  find("#badges").replaceChildren(...earned.map(([name]) => element("span", name, name)));
+  const [estimate, distance] = [space.estimate(state), space.distance(state)];
+  const missing = space.isDeadEnd(state) ? "no way to a goal" : "not known";
+  find("#estimate").textContent = estimate === null ? "not known" : grouped(estimate);
+  find("#distance").textContent = distance === null ? missing : grouped(distance);
+  find("#progress").textContent = progress(hand);
+  find("#progress").className = space.isGoal[state] ? "won" : "";
+  const best = hand.bestMove();
+  find("#undo").toggleAttribute("disabled", hand.made.length === 0);
+  find("#hint").toggleAttribute("disabled", best < 0);
+  showMoves(hand, hand.showsHint ? best : -1, follow);
+}
+
+/** @param {Hand} hand */
+function progress({ space, state, origin, made, cost }) {
+  const price = space.hasUnitCosts ? "" : `, cost ${grouped(cost)}`;
+  const sofar = counted(made.length, "move") + price;
+  if (space.isGoal[state]) {
+    if (made.length === 0) return "This is a goal.";
+    const least = space.distance(origin);
+    if (least === null) return `Goal reached in ${sofar}.`;
+    const judgement = least === cost ? "the best possible" : `the best is ${grouped(least)}`;
+    return `Goal reached in ${sofar}: ${judgement}.`;
+  }
+  const moves = space.moves(state);
+  if (!moves) return "The explored part ends here: the page does not hold this state's moves.";
+  if (moves.length === 0) return "There is no move from here.";
+  return made.length > 0 ? `${sofar} so far.` : "Choose a move, or click any state.";
+}
+
+/**
+ * @param {Hand} hand
+ * @param {number} hinted
+ * @param {(move: Move) => void} follow
+ */
+function showMoves({ space, state }, hinted, follow) {
+  const list = find("#moves");
+  const hadFocus = list.contains(document.activeElement);
+  const buttons = (space.moves(state) ?? []).map((move, index) => {
+    const price = space.hasUnitCosts ? "" : ` (${grouped(move.cost)})`;
+    const button = element(
+      "button",
+      index === hinted ? "hinted" : "",
+      element("kbd", "", index < 9 ? String(index + 1) : ""),
+      element("span", "move", move.name + price),
+      element("span", "to", index === hinted ? "best" : space.labels[move.to]),
+    );
+    button.addEventListener("click", () => follow(move));
+    return button;
+  });
+  list.replaceChildren(...buttons);
+  if (hadFocus) buttons[0]?.focus({ preventScroll: true });
+  buttons[hinted]?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * The cost at which each search knows a state, at the step on show.
+ * @param {number} id
+ * @param {Replay[]} replays
+ */
+export function showCosts(id, replays) {
+  const entries = replays.map((replay) => {
+    const g = replay.g(id);
+    const value = g === null ? "–" : grouped(g) + (replay.isBackward(id) ? " to a goal" : "");
+    const name = element("dt", "", `g in ${replay.run.algorithm}`);
+    return element("div", "", name, element("dd", "", value));
+  });
+  find("#costs").replaceChildren(...entries);
+}

@@ -1,0 +1,56 @@
+// The keyboard. Most keys press one of the page's buttons.
+
+import { find } from "./dom.js";
+
+/** @type {Record<string, string | undefined>} */
+const BUTTONS = {
+  " ": "#play",
+  ArrowLeft: "#back",
+  ArrowRight: "#step",
+  Home: "#first",
+  End: "#last",
+  "+": "#zoom-in",
+  "=": "#zoom-in",
+  "-": "#zoom-out",
+  0: "#fit",
+  t: "#theme",
+  u: "#undo",
+  h: "#hint",
+  r: "#restart",
+  "?": "#help",
+};
+
+/**
+ * Chooses the next of a group of radio buttons.
+ * @param {string} group
+ */
+export function cycle(group) {
+  const inputs = [...find(group).querySelectorAll("input")];
+  if (find(group).hidden) return;
+  inputs[(inputs.findIndex((input) => input.checked) + 1) % inputs.length].click();
+}
+
+/** @param {Record<string, (() => void) | undefined>} actions By key, such as `Shift+ArrowUp`. */
+export function followKeys(actions) {
+  // A control that was clicked lets go of the focus, so that Space does not press it again.
+  addEventListener("pointerup", () => {
+    setTimeout(() => {
+      const focused = document.querySelector("button:focus, [type=radio]:focus");
+      if (focused instanceof HTMLElement) focused.blur();
+    });
+  });
+  addEventListener("keydown", (event) => {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const isArrow = key.startsWith("Arrow");
+    const owners = key === " " ? "button, select" : isArrow ? "[type=radio], select" : ":not(*)";
+    const isTaken = document.activeElement?.matches(owners);
+    if (event.ctrlKey || event.metaKey || event.altKey || isTaken) return;
+    const action = actions[isArrow && event.shiftKey ? `Shift+${key}` : key];
+    const selector = /^[1-9]$/.test(key) ? `#moves button:nth-child(${key})` : BUTTONS[key];
+    const button = selector && document.querySelector(selector);
+    if (action) action();
+    else if (button instanceof HTMLElement) button.click();
+    else return;
+    event.preventDefault();
+  });
+}

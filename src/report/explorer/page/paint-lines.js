@@ -1,0 +1,168 @@
+// Paints what lies between the states of one panel: the grid, the moves and the paths.
+
+import { clamp, font } from "./dom.js";
+import { fillRounded } from "./drawing.js";
+/** @import { Replay } from "./replay.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** A longer path would be a scribble over everything, so only its states are coloured. */
+const LONGEST_PATH = 400;
+const LONGEST_TAIL = 60;
+/** With more moves in sight than this, only those of the search tree are drawn. */
+const MOST_FAINT_MOVES = 1500;
+
+/**
+ * Adds a move to the context's path, with an arrowhead if `head` is above 0.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {number} from
+ * @param {number} to
+ * @param {number} head
+ */
+function traceMove(context, { x, y, half, camera }, from, to, head) {
+  const [dx, dy] = [x[to] - x[from], y[to] - y[from]];
+  const length = Math.hypot(dx, dy);
+  if (length === 0) return;
+  // A straight line along a row or a column would hide behind the states that it passes.
+  const { scale } = camera;
+  const passesOthers =
+    Math.abs(dx) < 1 ? length > 1.5 * scale.y : Math.abs(dy) < 1 && length > 1.5 * scale.x;
+  const bow = passesOthers && half.y > 3 ? Math.min(0.45, (1.6 * half.x + 14) / length) : 0;
+  const [viaX, viaY] = [x[from] + dx / 2 - dy * bow, y[from] + dy / 2 + dx * bow];
+  const angle = Math.atan2(y[to] - viaY, x[to] - viaX);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const inset = head && Math.min(half.x / Math.abs(cos), half.y / Math.abs(sin)) + 2;
+  const [tipX, tipY] = [x[to] - cos * inset, y[to] - sin * inset];
+  context.moveTo(x[from], y[from]);
+  if (bow) context.quadraticCurveTo(viaX, viaY, tipX, tipY);
+  else context.lineTo(tipX, tipY);
+  for (const turn of head ? [-0.5, 0.5] : []) {
+    context.moveTo(tipX - head * Math.cos(angle + turn), tipY - head * Math.sin(angle + turn));
+    context.lineTo(tipX, tipY);
+  }
+}
+
+/** @param {Scene} scene */
+const headSize = ({ half }) => (half.y > 5 ? clamp(half.y * 0.6, 4, 8) : 0);
+
+/**
+ * Every move faintly, and those of the search tree more strongly.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Replay} replay
+ */
+export function paintMoves(context, scene, replay) {
+  const { space, visible, palette, x, y, camera } = scene;
+  // A line that leaves for a far part of the graph says nothing here.
+  const reach = camera.zoom > 1 ? 0.6 * camera.size.width : Infinity;
+  /** @type {(from: number, to: number) => boolean} */
+  const isShort = (from, to) => Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
+  const count = visible.reduce((sum, id) => sum + space.moveCounts[id], 0);
+  context.beginPath();
+  for (const from of count <= MOST_FAINT_MOVES ? visible : []) {
+    for (const to of space.neighbours(from)) {
+      if (isShort(from, to)) traceMove(context, scene, from, to, 0);
+    }
+  }
+  context.globalAlpha = 0.45;
+  Object.assign(context, { strokeStyle: palette.edge.css, lineWidth: 1 }).stroke();
+  context.beginPath();
+  for (const id of visible) {
+    const parent = replay.parent(id);
+    const [from, to] = replay.isBackward(id) ? [id, parent] : [parent, id];
+    if (isShort(from, to)) traceMove(context, scene, from, to, headSize(scene));
+  }
+  context.globalAlpha = visible.length > 300 ? 0.5 : 1;
+  const lineWidth = headSize(scene) ? 1.5 : 1;
+  Object.assign(context, { strokeStyle: palette.tree.css, lineWidth }).stroke();
+  context.globalAlpha = 1;
+}
+
+/**
+ * The solution or the way to the current state, and the moves made by hand.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Replay} replay
+ */
+export function paintPaths(context, scene, replay) {
+  const { palette, hand, detail } = scene;
+  /** @type {(path: number[], colour: string, width: number) => void} */
+  const stroke = (path, strokeStyle, lineWidth) => {
+    context.beginPath();
+    path.slice(1).forEach((to, index) => traceMove(context, scene, path[index], to, headSize(scene)));
+    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+  };
+  const width = scene.camera.size.rem / (detail === "pixels" ? 7 : 5.5);
+  if (!replay.isFinished) {
+    const way = replay.wayToCurrent(LONGEST_TAIL);
+    const isThin = detail === "pixels";
+    stroke(replay.isBackward(replay.current) ? way.reverse() : way, palette.ink.css, isThin ? 1 : 2);
+  } else if (replay.route.length <= LONGEST_PATH) {
+    if (detail === "pixels") stroke([...replay.route], palette.card.css, width + 2);
+    stroke([...replay.route], palette.solution.css, width);
+  }
+  context.setLineDash([3, 5]);
+  stroke(hand.trail, palette.ink.css, 2);
+  context.setLineDash([]);
+}
+
+/**
+ * Names the moves of a solution, where there is room beside them.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Replay} replay
+ */
+export function paintMoveNames(context, { space, palette, x, y, half, camera, detail }, replay) {
+  const size = 0.78 * camera.size.rem;
+  const hasRoom = camera.scale.y - 2 * half.y > 2 * size && detail === "names";
+  if (!replay.isFinished || !hasRoom || camera.layout.axes) return;
+  context.font = font(size, 600);
+  replay.route.subarray(1, LONGEST_PATH).forEach((to, index) => {
+    const from = replay.route[index];
+    const moves = (space.moves(from) ?? []).filter((move) => move.to === to);
+    const [move] = moves.sort((a, b) => Number(a.cost - b.cost));
+    if (!move || Math.abs(Math.abs(y[to] - y[from]) - camera.scale.y) > 0.5 * camera.scale.y) return;
+    const width = Math.min(context.measureText(move.name).width, camera.scale.x) + 6;
+    const side = x[from] + x[to] > camera.size.width ? 1 : -1;
+    const middle = (x[from] + x[to]) / 2 + side * (width / 2 + 6);
+    const [cx, cy] = [clamp(middle, width / 2, Infinity), (y[from] + y[to]) / 2];
+    fillRounded(context, palette.card.css, [cx - width / 2, cy - 0.65 * size, width, 1.3 * size], 4);
+    context.fillStyle = palette.solution.css;
+    context.fillText(move.name, cx, cy, width - 6);
+  });
+}
+
+/**
+ * The lines and the numbers of a grid layout, as many as have room.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ */
+export function paintGrid(context, { camera, palette, half }) {
+  const { layout, scale, centre, size } = camera;
+  if (!layout.axes) return;
+  const left = size.width / 2 - centre.x * scale.x;
+  const top = size.height / 2 - centre.y * scale.y;
+  const [right, bottom] = [left + (layout.width - 1) * scale.x, top + (layout.height - 1) * scale.y];
+  Object.assign(context, { font: font(0.8 * size.rem), fillStyle: palette.muted.css });
+  context.beginPath();
+  /** @type {(values: bigint[], from: number, to: number, draw: (text: string, at: number) => void) => void} */
+  const ticks = (values, from, to, draw) => {
+    const span = Number(values[values.length - 1] - values[0]) || 1;
+    let last = Infinity;
+    for (const value of values) {
+      const at = from + (Number(value - values[0]) / span) * (to - from);
+      if (Math.abs(at - last) < 2.2 * size.rem) continue;
+      last = at;
+      draw(value < 100000n ? String(value) : Number(value).toExponential(1), at);
+    }
+  };
+  ticks(layout.axes.x, left, right, (text, x) => {
+    context.rect(x, top, 0, bottom - top);
+    context.fillText(text, x, Math.min(bottom + half.y + 1.2 * size.rem, size.height - size.rem));
+  });
+  ticks(layout.axes.y, bottom, top, (text, y) => {
+    context.rect(left, y, right - left, 0);
+    context.fillText(text, Math.max(left - half.x - 1.2 * size.rem, size.rem), y);
+  });
+  Object.assign(context, { strokeStyle: palette.line.css, lineWidth: 1 }).stroke();
+}

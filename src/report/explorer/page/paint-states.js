@@ -1,0 +1,133 @@
+// Paints the states of one panel: as pixels from afar, then discs, then names or pictures.
+
+import { font } from "./dom.js";
+import { drawState, fillRounded } from "./drawing.js";
+import { colourer } from "./palette.js";
+/** @import { Replay } from "./replay.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** With more goals in sight than this, rings would hide the states. */
+const MOST_RINGS = 200;
+/** @type {ImageData | undefined} */
+let sharedImage;
+
+/**
+ * Writes the states straight into the canvas, which is quick for any number of them.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Replay} replay
+ */
+export function paintPixels(context, scene, replay) {
+  const { width, height } = context.canvas;
+  if (sharedImage?.width !== width || sharedImage.height !== height) {
+    sharedImage = new ImageData(width, height);
+  }
+  const pixels = new Uint32Array(sharedImage.data.buffer).fill(0);
+  const { palette, visible, x, y, space } = scene;
+  const [colour, ratio] = [colourer(scene, replay), devicePixelRatio];
+  const side = Math.max(1, Math.round(2 * scene.half.x * ratio));
+  const [unseen, frontier] = [palette.unseen.pixel, palette.frontier.pixel];
+  /** @type {(id: number, pixel: number, side: number) => void} */
+  const plot = (id, pixel, side) => {
+    const left = Math.round(x[id] * ratio - side / 2);
+    const top = Math.round(y[id] * ratio - side / 2);
+    for (let row = Math.max(0, top); row < Math.min(height, top + side); row++) {
+      for (let column = Math.max(0, left); column < Math.min(width, left + side); column++) {
+        const old = pixels[row * width + column];
+        // Where states overlap, the frontier shows, and then whatever has been reached.
+        if (old === 0 || (pixel !== unseen && old !== frontier)) pixels[row * width + column] = pixel;
+      }
+    }
+  };
+  for (let index = 0; index < visible.length; index++) {
+    const id = visible[index];
+    const { pixel } = colour(id);
+    plot(id, pixel === unseen && space.isGoal[id] ? palette.goal.pixel : pixel, side);
+  }
+  if (replay.isFinished) replay.route.forEach((id) => plot(id, palette.solution.pixel, side));
+  context.putImageData(sharedImage, 0, 0);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Replay} replay
+ */
+export function paintShapes(context, scene, replay) {
+  const { space, palette, half, detail } = scene;
+  const colour = colourer(scene, replay);
+  const route = new Set(replay.isFinished ? replay.route : []);
+  for (const id of scene.visible) {
+    const [x, y] = [scene.x[id], scene.y[id]];
+    const fill = id === replay.current ? palette.ink : colour(id);
+    const radius = detail === "pictures" ? half.y / 5 : half.y;
+    fillRounded(context, fill.css, [x - half.x, y - half.y, 2 * half.x, 2 * half.y], radius);
+    if (route.has(id)) {
+      context.strokeStyle = palette.solution.css;
+      context.lineWidth = Math.min(2, half.y / 2);
+      context.stroke();
+    }
+    const drawing = detail === "pictures" && space.drawing(id);
+    if (drawing) {
+      const [width, height] = [1.7 * half.x, 1.7 * half.y];
+      context.save();
+      context.translate(x - width / 2, y - height / 2);
+      if (drawing.type === "stacks") fillRounded(context, palette.card.css, [0, 0, width, height], 3);
+      drawState({ context, palette, width, height }, drawing);
+      context.restore();
+    } else if (detail === "names") {
+      context.font = font(scene.textSize, 600);
+      context.fillStyle = fill === palette.unseen ? palette.muted.css : fill.text;
+      context.fillText(space.labels[id], x, y + 0.06 * scene.textSize, 1.8 * half.x);
+    }
+    if (space.isDeadEnd(id) && half.y > 2.5) paintCross(context, scene, id);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {number} id
+ */
+function paintCross(context, { x, y, half, detail, palette, colouring }, id) {
+  const isInside = detail === "discs";
+  const arm = isInside ? half.y / 2 : 3.5;
+  const [cx, cy] = isInside ? [x[id], y[id]] : [x[id] + half.x, y[id] - half.y];
+  context.beginPath();
+  for (const slope of [-1, 1]) {
+    context.moveTo(cx - arm, cy - arm * slope);
+    context.lineTo(cx + arm, cy + arm * slope);
+  }
+  context.strokeStyle = (isInside && colouring === "distance" ? palette.card : palette.dead).css;
+  context.lineWidth = Math.min(2, arm / 2);
+  context.stroke();
+}
+
+/**
+ * Rings the goals, and marks the current state and the selected one.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Replay} replay
+ */
+export function paintMarks(context, scene, replay) {
+  const { space, palette, half, x, y, detail } = scene;
+  /** @type {(id: number, colour: string, gap: number, radius: number) => void} */
+  const outline = (id, colour, gap, radius) => {
+    const [across, down] = [Math.max(half.x, 2) + gap, Math.max(half.y, 2) + gap];
+    context.beginPath();
+    context.roundRect(x[id] - across, y[id] - down, 2 * across, 2 * down, radius);
+    context.strokeStyle = colour;
+    context.stroke();
+  };
+  const round = detail === "pictures" ? half.y / 5 + 3 : 100;
+  const isRinged = detail !== "pixels" || space.goals.length <= MOST_RINGS;
+  const goals = isRinged ? space.goals : [];
+  context.lineWidth = half.y > 3 || goals.length < 20 ? 2 : 1;
+  for (const id of goals) outline(id, palette.goal.css, Math.min(3, half.y), round);
+  context.lineWidth = 2.5;
+  if (replay.current >= 0 && half.y < 5) outline(replay.current, palette.ink.css, 1.5, round);
+  context.lineWidth = 1.5;
+  context.setLineDash([3, 4]);
+  outline(scene.hand.state, palette.ink.css, 6, 4);
+  context.setLineDash([]);
+}

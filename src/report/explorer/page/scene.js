@@ -1,0 +1,95 @@
+// What the panels have in common in one frame: where each state is, and in how much detail.
+
+import { clamp } from "./dom.js";
+/** @import { Camera } from "./camera.js" */
+/** @import { Space } from "./data.js" */
+/** @import { Hand } from "./hand.js" */
+/** @import { Colouring, Palette } from "./palette.js" */
+
+/** With more states in sight than this, each is a few pixels and moves are left out. */
+const MOST_SHAPES = 2500;
+const LONGEST_NAME = 14;
+
+export class Scene {
+  /**
+   * @param {Space} space
+   * @param {Camera} camera
+   * @param {Hand} hand
+   * @param {Palette} palette
+   */
+  constructor(space, camera, hand, palette) {
+    this.space = space;
+    this.camera = camera;
+    this.hand = hand;
+    this.palette = palette;
+    /** @type {Colouring} */
+    this.colouring = "status";
+    /** @type {number | null} */
+    this.farthest = null;
+    /** Each state's place in a panel, in pixels. */
+    this.x = new Float64Array(space.size);
+    this.y = new Float64Array(space.size);
+    this.ids = new Int32Array(space.size);
+    this.visible = this.ids;
+    /** @type {"pixels" | "discs" | "names" | "pictures"} */
+    this.detail = "discs";
+    /** Half the width and half the height of a state. */
+    this.half = { x: 1, y: 1 };
+    this.textSize = 12;
+    this.longestLabel = space.labels.reduce((most, label) => Math.max(most, label.length), 1);
+  }
+
+  /** Follows the camera. */
+  project() {
+    const { layout, scale, centre, size } = this.camera;
+    const margin = Math.min(scale.x, scale.y);
+    let count = 0;
+    for (let id = 0; id < this.space.size; id++) {
+      const x = (this.x[id] = (layout.x[id] - centre.x) * scale.x + size.width / 2);
+      const y = (this.y[id] = (layout.y[id] - centre.y) * scale.y + size.height / 2);
+      if (x > -margin && x < size.width + margin && y > -margin && y < size.height + margin) {
+        this.ids[count++] = id;
+      }
+    }
+    this.visible = this.ids.subarray(0, count);
+    this.chooseDetail();
+  }
+
+  chooseDetail() {
+    const { scale, size, layout } = this.camera;
+    const room = Math.min(scale.x, scale.y);
+    const letters = 0.5 * this.longestLabel + 1.1;
+    const type = this.space.drawing(0)?.type;
+    const isPictured = type === "board" || type === "stacks";
+    this.textSize = Math.min(size.rem, (0.9 * scale.x) / letters, scale.y / 2.5);
+    if (this.visible.length > MOST_SHAPES) {
+      this.detail = "pixels";
+      const half = clamp(0.42 * Math.sqrt(scale.x * scale.y), 0.5, 2.5);
+      this.half = { x: half, y: half };
+    } else if (isPictured && !layout.axes && room > 2.6 * size.rem) {
+      this.detail = "pictures";
+      this.half = { x: 0.41 * room, y: 0.38 * room };
+    } else if (this.longestLabel <= LONGEST_NAME && this.textSize >= 8) {
+      this.detail = "names";
+      this.half = { x: (letters * this.textSize) / 2, y: 0.85 * this.textSize };
+    } else {
+      this.detail = "discs";
+      const half = clamp(0.36 * room, 1.6, 0.65 * size.rem);
+      this.half = { x: half, y: half };
+    }
+  }
+
+  /**
+   * The state at or near a point of a panel, or -1.
+   * @param {number} x
+   * @param {number} y
+   */
+  stateAt(x, y) {
+    let [nearest, least] = [-1, Math.max(this.half.x, this.half.y) + this.camera.size.rem];
+    for (const id of this.visible) {
+      const distance = Math.hypot(this.x[id] - x, this.y[id] - y);
+      if (distance < least) [nearest, least] = [id, distance];
+    }
+    return nearest;
+  }
+}
