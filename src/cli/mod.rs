@@ -17,6 +17,7 @@ mod status;
 mod analyze;
 mod compare;
 mod count;
+mod explore;
 mod graph;
 mod listings;
 mod solve;
@@ -45,6 +46,7 @@ enum Command {
     Solve(solve::Args),
     Compare(compare::Args),
     Graph(graph::Args),
+    Explore(explore::Args),
     Count(count::Args),
     Analyze(analyze::Args),
     List(listings::List),
@@ -59,6 +61,7 @@ impl Command {
             Self::Solve(args) => args.run(context),
             Self::Compare(args) => args.run(context),
             Self::Graph(args) => args.run(context),
+            Self::Explore(args) => args.run(context),
             Self::Count(args) => args.run(context),
             Self::Analyze(args) => args.run(context),
             Self::List(args) => args.run(context),

@@ -50,9 +50,11 @@ impl<'a> Chart<'a> {
     }
 
     fn of_starts(mut atlas: Box<dyn Atlas + 'a>, limits: &Limits) -> Result<Self, Error> {
-        if atlas.start(MOST_STATES, &Budget::new(limits)).is_err() || atlas.len() > MOST_STATES {
-            return Err(Error::Unsupported("there are too many starts for one page".to_owned()));
-        }
+        let fits = |len| (len <= MOST_STATES).then_some(()).ok_or(Stop::States);
+        let started =
+            atlas.start(MOST_STATES, &Budget::new(limits)).and_then(|()| fits(atlas.len()));
+        started
+            .map_err(|stop| Error::Unsupported(format!("too many starts for a page: {stop}")))?;
         Ok(Self {
             starts: atlas.len(),
             atlas,

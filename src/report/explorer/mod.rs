@@ -26,6 +26,8 @@ const MOST_EXPANSIONS: usize = 250_000;
 /// The states that one run may meet, beyond those of a space that is shown whole.
 const MOST_STATES_BEYOND: usize = 30_000;
 
+const PROVED: &str = "a proof says that there is no solution; add `--no-proof` to watch a search";
+
 /// A page in the making.
 pub(crate) struct Explorer<'a> {
     puzzle: &'a AnyPuzzle,
@@ -55,7 +57,8 @@ impl<'a> Explorer<'a> {
             |run: &Run| Some(format!("{} was stopped: {}", run.asked, run.stop_reason()?));
         let part = |why| format!("the page shows only what the searches explored: {why}");
         let parts = self.chart.partial.iter().map(part);
-        let notes = parts.chain(self.runs.iter().filter_map(stopped)).collect();
+        let proved = self.runs.iter().any(Run::was_spared_by_proof).then(|| PROVED.to_owned());
+        let notes = parts.chain(self.runs.iter().filter_map(stopped)).chain(proved).collect();
         let payload = Payload::new(name, self.puzzle, &self.chart, self.runs, limits);
         self.chart.atlas.check_fault()?;
         Ok(Page { payload, notes })

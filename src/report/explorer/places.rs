@@ -13,6 +13,12 @@ use crate::graph::layout::{Layout, Point};
 const UNIT: f64 = 8.0;
 /// Panels are taller than a printed page, and the page stretches the layout to fill them.
 const CELL: Point = Point { x: 2.0, y: 1.0 };
+/// A tree with more states than this at one depth would be mostly gaps, and is packed in bands.
+const WIDEST_TREE: usize = 1000;
+/// So is one that is this many times as wide as it is deep, whose rows would run together.
+const FLATTEST_TREE: usize = 30;
+const MOST_BANDS: usize = 200;
+const PANEL_ASPECT: f64 = 0.7;
 
 #[derive(Serialize)]
 pub(super) struct Places {
@@ -23,47 +29,84 @@ pub(super) struct Places {
 
 impl Places {
     pub fn new(chart: &Chart<'_>, runs: &[Run]) -> Self {
-        let mut parents: Vec<Id> = chart.ids().collect();
-        let mut is_reached = vec![false; parents.len()];
-        is_reached[..chart.starts].fill(true);
-        let mut queue: Vec<Id> = (0..chart.starts as Id).collect();
-        let mut next = 0;
-        while let Some(&id) = queue.get(next) {
-            for step in chart.moves(id).unwrap_or_default() {
-                if !std::mem::replace(&mut is_reached[step.state as usize], true) {
-                    parents[step.state as usize] = id;
-                    queue.push(step.state);
-                }
-            }
-            next += 1;
-        }
-        let up = |&id: &Id| Some(parents[id as usize]).filter(|&parent| parent != id);
-        let goal = queue.into_iter().find(|&id| chart.atlas.is_goal(id));
-        let spine: Vec<Id> = std::iter::successors(goal, up).collect();
-
-        // What no known move leads to from a start grows upwards from the goals.
-        let mut rises = vec![false; parents.len()];
-        for &(id, parent) in runs.iter().flat_map(|run| &run.tape.met_backward) {
-            if !std::mem::replace(&mut is_reached[id as usize], true) {
-                (parents[id as usize], rises[id as usize]) = (parent, true);
-            }
-        }
-        for id in chart.ids() {
-            for step in chart.moves(id).unwrap_or_default() {
-                if step.state > id && !std::mem::replace(&mut is_reached[step.state as usize], true)
-                {
-                    parents[step.state as usize] = id;
-                }
-            }
-        }
-
-        let depths = levels(&parents, |id| rises[id as usize]);
-        let points = Layout::new(&depths, &parents, &spine).page(CELL, 0.0);
+        let (depths, parents, spine) = tree(chart, runs);
+        let layout = Layout::new(&depths, &parents, &spine);
+        let widest = layout.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let points = if widest > WIDEST_TREE.min(FLATTEST_TREE * layout.rows.len()) {
+            bands(&layout.rows, widest)
+        } else {
+            let in_cells = |point: Point| Point { x: point.x / CELL.x, y: point.y / CELL.y };
+            layout.page(CELL, 0.0).into_iter().map(in_cells).collect()
+        };
         let whole = |length: f64| (length * UNIT).round() as u32;
         Self {
             unit: UNIT,
-            x: points.iter().map(|point| whole(point.x / CELL.x)).collect(),
-            y: points.iter().map(|point| whole(point.y / CELL.y)).collect(),
+            x: points.iter().map(|point| whole(point.x)).collect(),
+            y: points.iter().map(|point| whole(point.y)).collect(),
         }
     }
+}
+
+/// Each state's depth and parent, and the way to the nearest goal.
+fn tree(chart: &Chart<'_>, runs: &[Run]) -> (Vec<u32>, Vec<Id>, Vec<Id>) {
+    let mut parents: Vec<Id> = chart.ids().collect();
+    let mut is_placed = vec![false; parents.len()];
+    is_placed[..chart.starts].fill(true);
+    let mut place = |id: Id, parent: Id| {
+        let is_new = !std::mem::replace(&mut is_placed[id as usize], true);
+        if is_new {
+            parents[id as usize] = parent;
+        }
+        is_new
+    };
+    let targets = |id| chart.moves(id).unwrap_or_default().iter().map(|step| step.state);
+    let (mut queue, mut next): (Vec<Id>, _) = ((0..chart.starts as Id).collect(), 0);
+    while let Some(&id) = queue.get(next) {
+        queue.extend(targets(id).filter(|&to| place(to, id)));
+        next += 1;
+    }
+
+    // What no known move leads to from a start grows upwards from the goals.
+    let mut rises = vec![false; chart.atlas.len()];
+    for &(id, parent) in runs.iter().flat_map(|run| &run.tape.met_backward) {
+        rises[id as usize] |= place(id, parent);
+    }
+    for id in chart.ids() {
+        targets(id).filter(|&to| to > id).for_each(|to| _ = place(to, id));
+    }
+
+    let up = |&id: &Id| Some(parents[id as usize]).filter(|&parent| parent != id);
+    let goal = queue.into_iter().find(|&id| chart.atlas.is_goal(id));
+    let spine = std::iter::successors(goal, up).collect();
+    (levels(&parents, |id| rises[id as usize]), parents, spine)
+}
+
+/// Each depth as a centred band, whose width and height both grow with its states. The narrow rows
+/// of a long tail, as a depth-first search leaves, run on like words in the lines below.
+fn bands(rows: &[Vec<Id>], widest: usize) -> Vec<Point> {
+    let (body, tail) = rows.split_at(rows.len().min(MOST_BANDS));
+    let tail = tail.concat();
+    let rows = || body.iter().map(Vec::as_slice);
+    let bulk: f64 = rows().map(|row| (row.len() as f64 * widest as f64).sqrt()).sum();
+    let width = ((bulk + tail.len() as f64) * PANEL_ASPECT).sqrt().ceil();
+    let mut points = vec![Point::default(); rows().map(<[Id]>::len).sum::<usize>() + tail.len()];
+    let mut top = 0.0;
+    for row in rows().filter(|row| !row.is_empty()) {
+        let span = (width * (row.len() as f64 / widest as f64).sqrt()).ceil();
+        let lines = row.len().div_ceil(span as usize);
+        let columns = row.len().div_ceil(lines) as f64;
+        for (index, &id) in row.iter().enumerate() {
+            let across = ((index / lines) as f64 + 0.5) / columns - 0.5;
+            let y = top + (index % lines) as f64;
+            points[id as usize] = Point { x: width / 2.0 + across * span, y };
+        }
+        top += lines as f64 + 1.5;
+    }
+    for (line, ids) in tail.chunks(width as usize).enumerate() {
+        for (index, &id) in ids.iter().enumerate() {
+            let x = if line % 2 == 0 { index as f64 } else { width - 1.0 - index as f64 };
+            points[id as usize] = Point { x, y: top + line as f64 };
+        }
+    }
+    points
 }

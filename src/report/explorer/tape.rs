@@ -24,6 +24,12 @@ impl Run {
         self.outcome.solution().into_iter().flat_map(|solution| solution.states().copied())
     }
 
+    pub fn was_spared_by_proof(&self) -> bool {
+        let searches = self.outcome.algorithm != Algorithm::Direct;
+        let is_unsolvable = matches!(self.outcome.verdict, Verdict::Unsolvable(_));
+        searches && is_unsolvable && self.tape.expanded.is_empty()
+    }
+
     pub fn stop_reason(&self) -> Option<String> {
         let Verdict::Stopped(stop) = self.outcome.verdict else { return None };
         Some(self.tape.cut.clone().unwrap_or_else(|| stop.to_string()))

@@ -32,7 +32,7 @@ function measured(x, y, axes) {
 /** @param {Space} space */
 export function layeredLayout({ payload: { places } }) {
   /** @param {string} column */
-  const scaled = (column) => Float64Array.from(unpack(column), (value) => value / places.unit);
+  const scaled = (column) => new Float64Array(unpack(column)).map((value) => value / places.unit);
   return measured(scaled(places.x), scaled(places.y), null);
 }
 
@@ -73,7 +73,7 @@ export class Camera {
   /** The pixels to a unit of the layout. */
   get scale() {
     const { layout, size, zoom } = this;
-    const margin = (layout.axes ? 3.6 : 1.4) * size.rem;
+    const margin = (layout.axes ? 3.6 : 2) * size.rem;
     /** @type {(pixels: number, units: number) => number} */
     const fitted = (pixels, units) =>
       Math.min(Math.max(1, pixels - margin) / units, ROOM.fitted * size.rem);
@@ -112,14 +112,38 @@ export class Camera {
   }
 
   /**
+   * Zooms about a state if it is in sight, and otherwise about the middle.
+   * @param {number} factor
+   * @param {number} id
+   */
+  zoomOn(factor, id) {
+    const { scale, centre, layout, size } = this;
+    const x = size.width / 2 + (layout.x[id] - centre.x) * scale.x;
+    const y = size.height / 2 + (layout.y[id] - centre.y) * scale.y;
+    if (!this.isInSight(id, 0.5)) return this.zoomBy(factor);
+    this.zoomBy(factor, x, y);
+    // It drifts towards the middle, so that it has room to grow.
+    if (factor > 1) this.pan((size.width / 2 - x) / 6, (size.height / 2 - y) / 6);
+  }
+
+  /**
+   * @param {number} id
+   * @param {number} reach The share of a panel that it may lie from the middle.
+   */
+  isInSight(id, reach) {
+    const { scale, centre, layout, size } = this;
+    return (
+      Math.abs(layout.x[id] - centre.x) * scale.x < reach * size.width &&
+      Math.abs(layout.y[id] - centre.y) * scale.y < reach * size.height
+    );
+  }
+
+  /**
    * Pans to a state if it is out of sight.
    * @param {number} id
    */
   reveal(id) {
-    const { scale, centre, layout, size } = this;
-    const isNear =
-      Math.abs(layout.x[id] - centre.x) * scale.x < 0.45 * size.width &&
-      Math.abs(layout.y[id] - centre.y) * scale.y < 0.45 * size.height;
-    if (this.zoom > 1 && !isNear) this.centre = { x: layout.x[id], y: layout.y[id] };
+    const { x, y } = this.layout;
+    if (this.zoom > 1 && !this.isInSight(id, 0.45)) this.centre = { x: x[id], y: y[id] };
   }
 }

@@ -21,7 +21,9 @@ export class Clock {
     this.speed = /** @type {HTMLSelectElement} */ (find("#speed"));
 
     const speeds = SPEEDS.filter((speed) => speed <= Math.max(10, end / 2));
-    this.speed.append(...speeds.map((speed) => new Option(`${counted(speed, "step")}/s`, `${speed}`)));
+    this.speed.append(
+      ...speeds.map((speed) => new Option(`${counted(speed, "step")}/s`, `${speed}`)),
+    );
     this.speed.value = String(speeds.find((speed) => speed * USUAL_SECONDS >= end));
     this.scrubber.max = String(end);
     this.scrubber.addEventListener("input", () => this.jump(this.scrubber.valueAsNumber));
@@ -30,7 +32,9 @@ export class Clock {
     find("#back").addEventListener("click", () => this.jump(this.step - 1));
     find("#step").addEventListener("click", () => this.jump(this.step + 1));
     find("#last").addEventListener("click", () => this.jump(end));
-    find("#play").addEventListener("click", () => (this.request ? this.jump(this.step) : this.play()));
+    find("#play").addEventListener("click", () =>
+      this.request ? this.jump(this.step) : this.play(),
+    );
   }
 
   get step() {

@@ -71,7 +71,9 @@ export function unpack(text) {
  */
 export function runningTotals(counts) {
   const totals = new Int32Array(counts.length + 1);
-  counts.forEach((count, index) => (totals[index + 1] = totals[index] + count));
+  for (let index = 0; index < counts.length; index++) {
+    totals[index + 1] = totals[index] + counts[index];
+  }
   return totals;
 }
 
@@ -90,7 +92,7 @@ export class Space {
     this.distanceCodes = unpack(payload.distances);
     this.deadEnds = this.distanceCodes.filter((code) => code === DEAD_END).length;
     /** For colours: NaN where there is no distance, or none is known. */
-    this.roughDistances = Float64Array.from(this.distanceCodes, (code) =>
+    this.roughDistances = new Float64Array(this.distanceCodes).map((code) =>
       code > DEAD_END ? Number(payload.numbers[code - DEAD_END - 1]) : NaN,
     );
     this.estimates = payload.estimates === null ? null : unpack(payload.estimates);

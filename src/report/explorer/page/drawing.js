@@ -44,7 +44,12 @@ function drawBars({ context, palette, width, height }, bars) {
     const middle = width / 2 + (index - (bars.length - 1) / 2) * slot;
     const [left, radius] = [middle - wide / 2, wide * 0.12];
     const [full, tall] = [Number(level) * unit, Math.max(2, Number(capacity) * unit)];
-    fillRounded(context, palette.water.css, [left, floor - full, wide, full], [0, 0, radius, radius]);
+    fillRounded(
+      context,
+      palette.water.css,
+      [left, floor - full, wide, full],
+      [0, 0, radius, radius],
+    );
     context.beginPath();
     context.moveTo(left, floor - tall);
     context.arcTo(left, floor, middle, floor, Math.min(radius, tall));
@@ -74,7 +79,12 @@ function drawBoard({ context, palette, width, height }, columns, cells) {
   const side = Math.min(width / columns, height / rows);
   const [left, top] = [(width - side * columns) / 2, (height - side * rows) / 2];
   const [gap, radius] = [side * 0.05, side * 0.14];
-  const fills = { empty: palette.card, wall: palette.dead, piece: palette.piece, hero: palette.hero };
+  const fills = {
+    empty: palette.card,
+    wall: palette.dead,
+    piece: palette.piece,
+    hero: palette.hero,
+  };
   fillRounded(context, palette.card.css, [left, top, side * columns, side * rows], radius);
   context.font = font(side * 0.52, 600);
   cells.forEach(({ text, role, group }, index) => {
@@ -89,7 +99,7 @@ function drawBoard({ context, palette, width, height }, columns, cells) {
     const [w, e, n, s] = [west, east, north, south].map((joined) => (joined ? -0.4 : gap));
     const corners = [west || north, east || north, east || south, west || south];
     const [x, y] = [left + column * side, top + row * side];
-    context.globalAlpha = role === "empty" ? 0.4 : 1;
+    context.globalAlpha = role === "empty" ? 0.6 : 1;
     const fill = role === "empty" ? palette.unseen : fills[role];
     const radii = corners.map((joined) => (joined ? 0 : radius));
     fillRounded(context, fill.css, [x + w, y + n, side - w - e, side - n - s], radii);

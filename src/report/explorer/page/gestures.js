@@ -42,6 +42,8 @@ export function followGestures(canvas, camera, { moved, tapped }) {
   });
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("wheel", (event) => {
+    const pageScrolls = document.documentElement.scrollHeight > innerHeight;
+    if (pageScrolls && camera.zoom === 1 && !event.ctrlKey) return;
     event.preventDefault();
     // A touchpad reports a pinch as a slow scroll with Ctrl.
     const rate = event.deltaMode > 0 ? 0.06 : event.ctrlKey ? 0.01 : 0.002;

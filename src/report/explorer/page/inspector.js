@@ -7,6 +7,9 @@ import { drawState } from "./drawing.js";
 /** @import { Palette } from "./palette.js" */
 /** @import { Replay } from "./replay.js" */
 
+/** A longer label has no room beside its move. */
+const LONGEST_RESULT = 14;
+
 /**
  * @param {Hand} hand
  * @param {Palette} palette
@@ -18,7 +21,10 @@ export function showSelected(hand, palette, follow) {
   canvas.hidden = !drawing;
   if (drawing) {
     const context = freshContext(canvas);
-    drawState({ context, palette, width: canvas.clientWidth, height: canvas.clientHeight }, drawing);
+    drawState(
+      { context, palette, width: canvas.clientWidth, height: canvas.clientHeight },
+      drawing,
+    );
   }
   find("#label").textContent = space.labels[state];
   const badges = {
@@ -65,6 +71,8 @@ function progress({ space, state, origin, made, cost }) {
 function showMoves({ space, state }, hinted, follow) {
   const list = find("#moves");
   const hadFocus = list.contains(document.activeElement);
+  /** @param {Move} move */
+  const result = ({ to }) => (space.labels[to].length > LONGEST_RESULT ? "" : space.labels[to]);
   const buttons = (space.moves(state) ?? []).map((move, index) => {
     const price = space.hasUnitCosts ? "" : ` (${grouped(move.cost)})`;
     const button = element(
@@ -72,7 +80,7 @@ function showMoves({ space, state }, hinted, follow) {
       index === hinted ? "hinted" : "",
       element("kbd", "", index < 9 ? String(index + 1) : ""),
       element("span", "move", move.name + price),
-      element("span", "to", index === hinted ? "best" : space.labels[move.to]),
+      element("span", "to", index === hinted ? "best" : result(move)),
     );
     button.addEventListener("click", () => follow(move));
     return button;

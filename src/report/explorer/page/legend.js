@@ -2,6 +2,7 @@
 
 import { counted, element, find, grouped } from "./dom.js";
 /** @import { Space } from "./data.js" */
+/** @import { Replay } from "./replay.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** @param {Space} space */
@@ -28,8 +29,11 @@ export function showHeading(space) {
   facts.textContent = `The whole space: ${parts.join(" · ")}`;
 }
 
-/** @param {Scene} scene */
-export function showLegend({ space, palette, colouring, farthest }) {
+/**
+ * @param {Scene} scene
+ * @param {Replay[]} replays
+ */
+export function showLegend({ space, palette, colouring, farthest }, replays) {
   /** @type {(kind: string, words: string) => HTMLElement} */
   const entry = (kind, words) => element("li", "", element("span", `key ${kind}`), words);
   /** @type {(low: string, high: string) => HTMLElement} */
@@ -44,9 +48,11 @@ export function showLegend({ space, palette, colouring, farthest }) {
     depth: scale("shallow", "deepest in each search"),
     distance: scale("distance to a goal: 0", grouped(farthest ?? 0)),
   };
+  const showsDropped = colouring !== "distance" && replays.some((replay) => replay.dropsStates);
   find("#legend").replaceChildren(
     ...(colouring === "distance" ? [] : [entry("unseen", "not reached")]),
     entry("frontier", "frontier"),
+    ...(showsDropped ? [entry("dropped", "left untried")] : []),
     shades[colouring],
     entry("current", "current"),
     entry("solution", "solution"),

@@ -49,6 +49,7 @@ function repaint(which = panels) {
 function moveCamera(change) {
   change?.();
   hasMoved = true;
+  find("#panels").classList.toggle("zoomed", camera.zoom > 1);
   repaint();
 }
 
@@ -76,7 +77,7 @@ function moveHand(change) {
 function setTheme(isDark) {
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
   scene.palette = readPalette();
-  showLegend(scene);
+  showLegend(scene, replays);
   moveHand();
 }
 
@@ -86,7 +87,7 @@ const chosen = (event) => /** @type {HTMLInputElement} */ (event.target).value;
 find("#colouring").addEventListener("change", (event) => {
   scene.colouring = /** @type {Colouring} */ (chosen(event));
   scene.farthest = farthest(scene.colouring, space);
-  showLegend(scene);
+  showLegend(scene, replays);
   repaint();
 });
 find("#layout").hidden = !layouts.grid;
@@ -96,13 +97,14 @@ find("#layout").addEventListener("change", (event) => {
 });
 
 const clicks = {
-  "#zoom-in": () => moveCamera(() => camera.zoomBy(ZOOM_STEP)),
-  "#zoom-out": () => moveCamera(() => camera.zoomBy(1 / ZOOM_STEP)),
+  "#zoom-in": () => moveCamera(() => camera.zoomOn(ZOOM_STEP, hand.state)),
+  "#zoom-out": () => moveCamera(() => camera.zoomOn(1 / ZOOM_STEP, hand.state)),
   "#fit": () => moveCamera(() => camera.fit()),
   "#theme": () => setTheme(document.documentElement.dataset.theme !== "dark"),
   "#undo": () => moveHand(() => hand.undo()),
   "#hint": () => moveHand(() => (hand.showsHint = true)),
-  "#restart": () => moveHand(() => hand.select(hand.origin < space.payload.starts ? hand.origin : 0)),
+  "#restart": () =>
+    moveHand(() => hand.select(hand.origin < space.payload.starts ? hand.origin : 0)),
 };
 Object.entries(clicks).forEach(([button, act]) => find(button).addEventListener("click", act));
 

@@ -7,7 +7,9 @@ import { fillRounded } from "./drawing.js";
 
 /** A longer path would be a scribble over everything, so only its states are coloured. */
 const LONGEST_PATH = 400;
-const LONGEST_TAIL = 60;
+/** Of a longer way to the current state, only the last few moves are drawn. */
+const LONGEST_WAY = 120;
+const TAIL = 12;
 /** With more moves in sight than this, only those of the search tree are drawn. */
 const MOST_FAINT_MOVES = 1500;
 
@@ -24,9 +26,10 @@ function traceMove(context, { x, y, half, camera }, from, to, head) {
   const length = Math.hypot(dx, dy);
   if (length === 0) return;
   // A straight line along a row or a column would hide behind the states that it passes.
-  const { scale } = camera;
-  const passesOthers =
-    Math.abs(dx) < 1 ? length > 1.5 * scale.y : Math.abs(dy) < 1 && length > 1.5 * scale.x;
+  const { scale, layout } = camera;
+  const isInColumn = Math.abs(dx) < 1 && length > 1.5 * scale.y;
+  // On a grid, straight lines show the billiard path.
+  const passesOthers = !layout.axes && (isInColumn || (Math.abs(dy) < 1 && length > 1.5 * scale.x));
   const bow = passesOthers && half.y > 3 ? Math.min(0.45, (1.6 * half.x + 14) / length) : 0;
   const [viaX, viaY] = [x[from] + dx / 2 - dy * bow, y[from] + dy / 2 + dx * bow];
   const angle = Math.atan2(y[to] - viaY, x[to] - viaX);
@@ -59,7 +62,7 @@ export function paintMoves(context, scene, replay) {
   const isShort = (from, to) => Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
   const count = visible.reduce((sum, id) => sum + space.moveCounts[id], 0);
   context.beginPath();
-  for (const from of count <= MOST_FAINT_MOVES ? visible : []) {
+  for (const from of count <= MOST_FAINT_MOVES && !camera.layout.axes ? visible : []) {
     for (const to of space.neighbours(from)) {
       if (isShort(from, to)) traceMove(context, scene, from, to, 0);
     }
@@ -72,7 +75,7 @@ export function paintMoves(context, scene, replay) {
     const [from, to] = replay.isBackward(id) ? [id, parent] : [parent, id];
     if (isShort(from, to)) traceMove(context, scene, from, to, headSize(scene));
   }
-  context.globalAlpha = visible.length > 300 ? 0.5 : 1;
+  context.globalAlpha = clamp(250 / visible.length, 0.2, 1);
   const lineWidth = headSize(scene) ? 1.5 : 1;
   Object.assign(context, { strokeStyle: palette.tree.css, lineWidth }).stroke();
   context.globalAlpha = 1;
@@ -89,14 +92,21 @@ export function paintPaths(context, scene, replay) {
   /** @type {(path: number[], colour: string, width: number) => void} */
   const stroke = (path, strokeStyle, lineWidth) => {
     context.beginPath();
-    path.slice(1).forEach((to, index) => traceMove(context, scene, path[index], to, headSize(scene)));
+    path
+      .slice(1)
+      .forEach((to, index) => traceMove(context, scene, path[index], to, headSize(scene)));
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   };
   const width = scene.camera.size.rem / (detail === "pixels" ? 7 : 5.5);
   if (!replay.isFinished) {
-    const way = replay.wayToCurrent(LONGEST_TAIL);
+    const isLong = replay.current >= 0 && replay.depth(replay.current) >= LONGEST_WAY;
+    const way = replay.wayToCurrent(isLong ? TAIL : LONGEST_WAY);
     const isThin = detail === "pixels";
-    stroke(replay.isBackward(replay.current) ? way.reverse() : way, palette.ink.css, isThin ? 1 : 2);
+    stroke(
+      replay.isBackward(replay.current) ? way.reverse() : way,
+      palette.ink.css,
+      isThin ? 1 : 2,
+    );
   } else if (replay.route.length <= LONGEST_PATH) {
     if (detail === "pixels") stroke([...replay.route], palette.card.css, width + 2);
     stroke([...replay.route], palette.solution.css, width);
@@ -107,26 +117,30 @@ export function paintPaths(context, scene, replay) {
 }
 
 /**
- * Names the moves of a solution, where there is room beside them.
+ * Names the moves of a solution, where there is room for it.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Replay} replay
  */
 export function paintMoveNames(context, { space, palette, x, y, half, camera, detail }, replay) {
   const size = 0.78 * camera.size.rem;
-  const hasRoom = camera.scale.y - 2 * half.y > 2 * size && detail === "names";
+  const hasRoom = camera.scale.y - 2 * half.y > 3 * size && detail === "names";
   if (!replay.isFinished || !hasRoom || camera.layout.axes) return;
   context.font = font(size, 600);
   replay.route.subarray(1, LONGEST_PATH).forEach((to, index) => {
     const from = replay.route[index];
     const moves = (space.moves(from) ?? []).filter((move) => move.to === to);
     const [move] = moves.sort((a, b) => Number(a.cost - b.cost));
-    if (!move || Math.abs(Math.abs(y[to] - y[from]) - camera.scale.y) > 0.5 * camera.scale.y) return;
+    if (!move || Math.abs(Math.abs(y[to] - y[from]) - camera.scale.y) > 0.5 * camera.scale.y)
+      return;
     const width = Math.min(context.measureText(move.name).width, camera.scale.x) + 6;
-    const side = x[from] + x[to] > camera.size.width ? 1 : -1;
-    const middle = (x[from] + x[to]) / 2 + side * (width / 2 + 6);
-    const [cx, cy] = [clamp(middle, width / 2, Infinity), (y[from] + y[to]) / 2];
-    fillRounded(context, palette.card.css, [cx - width / 2, cy - 0.65 * size, width, 1.3 * size], 4);
+    const [cx, cy] = [(x[from] + x[to]) / 2, (y[from] + y[to]) / 2 - 3];
+    fillRounded(
+      context,
+      palette.card.css,
+      [cx - width / 2, cy - 0.65 * size, width, 1.3 * size],
+      4,
+    );
     context.fillStyle = palette.solution.css;
     context.fillText(move.name, cx, cy, width - 6);
   });
@@ -142,7 +156,10 @@ export function paintGrid(context, { camera, palette, half }) {
   if (!layout.axes) return;
   const left = size.width / 2 - centre.x * scale.x;
   const top = size.height / 2 - centre.y * scale.y;
-  const [right, bottom] = [left + (layout.width - 1) * scale.x, top + (layout.height - 1) * scale.y];
+  const [right, bottom] = [
+    left + (layout.width - 1) * scale.x,
+    top + (layout.height - 1) * scale.y,
+  ];
   Object.assign(context, { font: font(0.8 * size.rem), fillStyle: palette.muted.css });
   context.beginPath();
   /** @type {(values: bigint[], from: number, to: number, draw: (text: string, at: number) => void) => void} */

@@ -25,26 +25,36 @@ export function paintPixels(context, scene, replay) {
   const pixels = new Uint32Array(sharedImage.data.buffer).fill(0);
   const { palette, visible, x, y, space } = scene;
   const [colour, ratio] = [colourer(scene, replay), devicePixelRatio];
-  const side = Math.max(1, Math.round(2 * scene.half.x * ratio));
+  const [across, down] = [scene.half.x, scene.half.y].map((half) => Math.ceil(2 * half * ratio));
   const [unseen, frontier] = [palette.unseen.pixel, palette.frontier.pixel];
-  /** @type {(id: number, pixel: number, side: number) => void} */
-  const plot = (id, pixel, side) => {
-    const left = Math.round(x[id] * ratio - side / 2);
-    const top = Math.round(y[id] * ratio - side / 2);
-    for (let row = Math.max(0, top); row < Math.min(height, top + side); row++) {
-      for (let column = Math.max(0, left); column < Math.min(width, left + side); column++) {
-        const old = pixels[row * width + column];
+  // Single pixels would be lost where a search reaches only a few of the states.
+  const isSparse = scene.colouring !== "distance" && replay.changes.state.length < space.size / 4;
+  const boost = isSparse && across < 3 * ratio ? Math.round(ratio) : 0;
+  /** @type {(id: number, pixel: number) => void} */
+  const plot = (id, pixel) => {
+    const extra = pixel === unseen ? 0 : boost;
+    const left = Math.round(x[id] * ratio - across / 2);
+    const top = Math.round(y[id] * ratio - down / 2);
+    for (let row = Math.max(0, top); row < Math.min(height, top + down + extra); row++) {
+      for (
+        let column = Math.max(0, left);
+        column < Math.min(width, left + across + extra);
+        column++
+      ) {
+        const at = row * width + column;
         // Where states overlap, the frontier shows, and then whatever has been reached.
-        if (old === 0 || (pixel !== unseen && old !== frontier)) pixels[row * width + column] = pixel;
+        if (pixels[at] === 0 || (pixel !== unseen && pixels[at] !== frontier)) pixels[at] = pixel;
       }
     }
   };
   for (let index = 0; index < visible.length; index++) {
     const id = visible[index];
     const { pixel } = colour(id);
-    plot(id, pixel === unseen && space.isGoal[id] ? palette.goal.pixel : pixel, side);
+    plot(id, pixel === unseen && space.isGoal[id] ? palette.goal.pixel : pixel);
   }
-  if (replay.isFinished) replay.route.forEach((id) => plot(id, palette.solution.pixel, side));
+  if (replay.isFinished && scene.colouring === "status") {
+    replay.route.forEach((id) => plot(id, palette.solution.pixel));
+  }
   context.putImageData(sharedImage, 0, 0);
 }
 
@@ -72,7 +82,8 @@ export function paintShapes(context, scene, replay) {
       const [width, height] = [1.7 * half.x, 1.7 * half.y];
       context.save();
       context.translate(x - width / 2, y - height / 2);
-      if (drawing.type === "stacks") fillRounded(context, palette.card.css, [0, 0, width, height], 3);
+      if (drawing.type === "stacks")
+        fillRounded(context, palette.card.css, [0, 0, width, height], 3);
       drawState({ context, palette, width, height }, drawing);
       context.restore();
     } else if (detail === "names") {

@@ -43,11 +43,21 @@ export function readPalette() {
   return {
     ramp: ramp.map(colourOf),
     dropped: colourOf(mixed(channels(value("unseen")), channels(value("frontier")), 0.3)),
-    ...{ card: named("card"), ink: named("ink"), muted: named("muted"), line: named("line") },
-    ...{ unseen: named("unseen"), expanded: named("expanded"), frontier: named("frontier") },
-    ...{ solution: named("solution"), goal: named("goal"), dead: named("dead") },
-    ...{ edge: named("edge"), tree: named("tree") },
-    ...{ water: named("water"), piece: named("piece"), hero: named("hero") },
+    card: named("card"),
+    ink: named("ink"),
+    muted: named("muted"),
+    line: named("line"),
+    unseen: named("unseen"),
+    expanded: named("expanded"),
+    frontier: named("frontier"),
+    solution: named("solution"),
+    goal: named("goal"),
+    dead: named("dead"),
+    edge: named("edge"),
+    tree: named("tree"),
+    water: named("water"),
+    piece: named("piece"),
+    hero: named("hero"),
   };
 }
 
@@ -68,7 +78,8 @@ export function farthest(colouring, space) {
  */
 export function colourer({ space, palette, colouring, farthest }, replay) {
   /** @type {(value: number, most: number) => Colour} */
-  const onRamp = (value, most) => palette.ramp[Math.round((value / (most || 1)) * (RAMP_STEPS - 1))];
+  const onRamp = (value, most) =>
+    palette.ramp[Math.round((value / (most || 1)) * (RAMP_STEPS - 1))];
   return (id) => {
     const status = replay.status(id);
     if (status === FRONTIER) return palette.frontier;

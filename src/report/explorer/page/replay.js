@@ -29,6 +29,10 @@ export class Replay {
       flags: unpack(tape.flags),
     };
     this.deepest = this.changes.depth.reduce((a, b) => Math.max(a, b), 0);
+    const isExpanded = new Uint8Array(size);
+    this.expansions.forEach((id) => (isExpanded[id] = 1));
+    const { state, flags } = this.changes;
+    this.dropsStates = state.some((id, change) => !isExpanded[id] && !(flags[change] & 1));
     /** For each state, the change that last touched it, or -1. */
     this.latest = new Int32Array(size);
     /** For each state, the step that last expanded it, or 0. */

@@ -8,7 +8,7 @@ import { clamp } from "./dom.js";
 
 /** With more states in sight than this, each is a few pixels and moves are left out. */
 const MOST_SHAPES = 2500;
-const LONGEST_NAME = 14;
+const LONGEST_NAME = 24;
 
 export class Scene {
   /**
@@ -64,8 +64,10 @@ export class Scene {
     this.textSize = Math.min(size.rem, (0.9 * scale.x) / letters, scale.y / 2.5);
     if (this.visible.length > MOST_SHAPES) {
       this.detail = "pixels";
-      const half = clamp(0.42 * Math.sqrt(scale.x * scale.y), 0.5, 2.5);
-      this.half = { x: half, y: half };
+      // Far apart they are dots; close together they touch, and read as one area.
+      const half = (/** @type {number} */ pitch) =>
+        pitch < 5 ? pitch / 2 : Math.min(0.38 * pitch, 2.5);
+      this.half = { x: half(scale.x), y: half(scale.y) };
     } else if (isPictured && !layout.axes && room > 2.6 * size.rem) {
       this.detail = "pictures";
       this.half = { x: 0.41 * room, y: 0.38 * room };
