@@ -97,6 +97,9 @@ export function paintPaths(context, scene, replay) {
       .forEach((to, index) => traceMove(context, scene, path[index], to, headSize(scene)));
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   };
+  context.setLineDash([3, 5]);
+  stroke(hand.trail, palette.ink.css, 2);
+  context.setLineDash([]);
   const width = scene.camera.size.rem / (detail === "pixels" ? 7 : 5.5);
   if (!replay.isFinished) {
     const isLong = replay.current >= 0 && replay.depth(replay.current) >= LONGEST_WAY;
@@ -111,9 +114,6 @@ export function paintPaths(context, scene, replay) {
     if (detail === "pixels") stroke([...replay.route], palette.card.css, width + 2);
     stroke([...replay.route], palette.solution.css, width);
   }
-  context.setLineDash([3, 5]);
-  stroke(hand.trail, palette.ink.css, 2);
-  context.setLineDash([]);
 }
 
 /**
