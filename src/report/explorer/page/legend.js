@@ -14,8 +14,8 @@ export function showHeading(space) {
   if (reachable === null) {
     facts.className = "partial";
     facts.textContent =
-      `Only the ${counted(space.size, "state")} around these searches are shown, because ` +
-      `${partial}. True distances are not known.`;
+      `This is only the part that the searches explored (${counted(space.size, "state")}), ` +
+      `because ${partial}. True distances are not known.`;
     find("[value=distance]").parentElement?.remove();
     return;
   }

@@ -5,7 +5,7 @@ import { fillRounded } from "./drawing.js";
 /** @import { Replay } from "./replay.js" */
 /** @import { Scene } from "./scene.js" */
 
-/** A longer path would be a scribble over everything, so only its states are coloured. */
+/** A longer path would be a scribble over everything, so only its short moves are drawn, close up. */
 const LONGEST_PATH = 400;
 /** Of a longer way to the current state, only the last few moves are drawn. */
 const LONGEST_WAY = 120;
@@ -113,6 +113,14 @@ export function paintPaths(context, scene, replay) {
   } else if (replay.route.length <= LONGEST_PATH) {
     if (detail === "pixels") stroke([...replay.route], palette.card.css, width + 2);
     stroke([...replay.route], palette.solution.css, width);
+  } else if (detail !== "pixels") {
+    const { x, y, camera } = scene;
+    const [visible, reach] = [new Set(scene.visible), 4 * Math.max(camera.scale.x, camera.scale.y)];
+    replay.route.subarray(1).forEach((to, index) => {
+      const from = replay.route[index];
+      const isNear = visible.has(to) && Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
+      if (isNear) stroke([from, to], palette.solution.css, Math.min(width, scene.half.y));
+    });
   }
 }
 
