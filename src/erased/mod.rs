@@ -1,9 +1,13 @@
 //! A puzzle whose type is known only at run time. The type is erased once for a run, never for
 //! each state: each file here wraps one generic operation in a trait that can be an object.
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some operations serve only the command")
+)]
+
 mod analysis;
 mod count;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command makes the page"))]
 pub(crate) mod explore;
 mod graph;
 mod solve;
