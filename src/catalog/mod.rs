@@ -1,7 +1,6 @@
 //! Loads puzzles from RON, through a registry of kinds.
 
 mod builtin;
-mod embedded;
 mod explain;
 mod locate;
 mod parse;
@@ -13,7 +12,6 @@ use std::path::Path;
 
 use crate::diagnostic::{Invalid, LoadError};
 use crate::erased::{AnyPuzzle, Kind};
-pub(crate) use embedded::{Embedded, embedded};
 pub(crate) use parse::Document;
 
 /// The largest puzzle file.

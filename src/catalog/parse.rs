@@ -50,6 +50,7 @@ impl Document {
         self.puzzles.len()
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command names items"))]
     pub fn is_list(&self) -> bool {
         self.is_list
     }

@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
+use super::embedded::{Embedded, embedded};
 use super::instance::{Instance, Text};
 use super::scan::Scans;
 use super::status::Failure;
 use super::{interrupt, paths};
-use crate::catalog::{self, Embedded, embedded};
+use crate::catalog;
 
 /// The ways to name puzzles.
 #[derive(clap::Args)]

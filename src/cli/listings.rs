@@ -1,11 +1,11 @@
 //! The commands that search nothing: `list`, `show`, `algorithms` and `completions`.
 
 use super::context::Context;
+use super::embedded::embedded;
 use super::flags::FormatFlag;
 use super::output::Output;
 use super::status::{Ending, Failure};
 use super::{input, paths};
-use crate::catalog::embedded;
 use crate::report::Record;
 use crate::search::Algorithm;
 

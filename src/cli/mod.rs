@@ -3,6 +3,7 @@
 mod batch;
 mod complaint;
 mod context;
+mod embedded;
 mod flags;
 mod input;
 mod instance;

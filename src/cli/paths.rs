@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::embedded::embedded;
 use super::status::Failure;
-use crate::catalog::embedded;
 use crate::diagnostic::did_you_mean;
 
 pub(super) fn is_ron(path: &Path) -> bool {

@@ -10,6 +10,7 @@ mod analysis;
 mod count;
 pub(crate) mod explore;
 mod graph;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command draws steps"))]
 mod solve;
 
 use std::fmt;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Invalid;
 use crate::puzzle::Describe;
+#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 pub(crate) use solve::{Answer, ShownState, ShownStep};
 
 /// A kind of puzzle that files can describe: its configuration, and how to build it.
