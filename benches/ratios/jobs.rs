@@ -43,6 +43,12 @@ pub fn run(job: &str, korf: &Korf<'_>) -> f64 {
         }
         ["rules", "tiles"] => exhaust(include_str!("tiles_2x5.ron"), "fast-bfs", TILES_2X5),
         ["rules", "jugs"] => exhaust(include_str!("three_jugs.ron"), "fast-bfs", jug_states()),
+        // Twice the capacities give the same space, with a target that no compiler can rule out.
+        ["even", "jugs"] => exhaust(
+            "Jugs(capacities: [1202, 1402, 1618], goal: Any(999))",
+            "fast-bfs",
+            jug_states(),
+        ),
         ["pancakes"] => solve(&format!("Pancakes(stack: {TEN_PANCAKES:?})"), "fast-bfs", 11),
         ["korf2", algorithm] => solve(&korf_2, algorithm, 55),
         ["count", "pancakes", threads] => {

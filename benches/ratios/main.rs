@@ -58,7 +58,7 @@ const ROWS: &[Row] = &[
     row("Korf's 100, tables cached", "korf100 warm", "bare korf2 astar", 1.0 / 0.4),
     row("Korf's 100, tables built", "korf100 cold", "bare korf2 astar", 1.0 / 1.2),
     row("Rules, 2×5 tiles", "rules tiles", "tiles", 1.0 / 2.5),
-    row("Rules, three jugs", "rules jugs", "jugs fast-bfs", 1.0 / 2.5),
+    row("Rules, three jugs", "rules jugs", "even jugs", 1.0 / 2.5),
     row("two threads, count of 11 pancakes", "count pancakes 2", "count pancakes 1", 1.7),
     row("two threads, batch of Korf's 100", "batch 2", "batch 1", 1.7),
 ];
