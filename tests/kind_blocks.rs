@@ -109,6 +109,16 @@ fn a_wall_in_the_way_is_unsolvable_by_proof() {
 }
 
 #[test]
+fn a_full_board_is_unsolvable_by_a_proof_that_names_the_free_square() {
+    for gap in ["oo", "00", "__", "##"] {
+        let board = format!("HAAI/HAAI/JBBK/JNOK/P{gap}Q");
+        assert_proved_unsolvable(&klotski(&board, "Piece"), "no free square (`.`)");
+    }
+    assert_proved_unsolvable(&rush_hour("AAB/CCB"), "no free square");
+    assert_cost(&klotski("BBB/CAD", "Piece"), Some(0), &[]);
+}
+
+#[test]
 fn bad_boards_are_refused_at_the_square() {
     for (board, cause) in [
         ("AA./BB./.«B».", "bent"),

@@ -89,9 +89,17 @@ impl<const WORDS: usize> Puzzle for Blocks<WORDS> {
     }
 
     fn proof_of_no_solution(&self) -> Option<String> {
-        let Layout { start, goals, .. } = &self.layout;
+        let Layout { grid, start, goals, .. } = &self.layout;
         let (hero, name) = start[0];
-        let mut has_way = goals.contains(&hero);
+        if goals.contains(&hero) {
+            return None;
+        }
+        // The usual cause is a gap written with a character that stands for a piece.
+        let taken = start.iter().fold(grid.walls, |taken, &(place, _)| taken | self.squares(place));
+        if taken.count_ones() as usize == grid.width * grid.height {
+            return Some("the board has no free square (`.`), so nothing can move".to_owned());
+        }
+        let mut has_way = false;
         self.layout.flood(hero, 0, |_, _, place| has_way |= goals.contains(&place));
         (!has_way).then(|| format!("walls keep {name} from its goal, even with no other piece"))
     }
