@@ -4,6 +4,7 @@ mod equation;
 mod solver;
 
 use serde::Deserialize;
+use unicode_width::UnicodeWidthStr;
 
 use equation::Equation;
 use solver::Solver;
@@ -110,12 +111,38 @@ impl Describe for Cryptarithm {
 
     fn drawing(&self, &state: &Digits) -> Option<Drawing> {
         let words = &self.equation.words;
-        let width = words.iter().map(|word| word.symbols.len() + word.sign.len().max(1)).max()?;
-        (words.len() <= MOST_WORDS_DRAWN).then(|| {
-            let lines = self
-                .written(state)
-                .map(|(sign, word)| format!("{sign} {word:>rest$}", rest = width - sign.len()));
-            Drawing::text(lines.collect::<Vec<_>>().join("\n"))
-        })
+        if words.len() > MOST_WORDS_DRAWN {
+            return None;
+        }
+        // Every symbol is as wide as the widest letter, so that the columns line up in any alphabet.
+        let cell = self.equation.letters.iter().map(|l| l.to_string().width()).fold(1, usize::max);
+        let padded = |symbol: String| " ".repeat(cell - symbol.width()) + &symbol;
+        let width = words.iter().map(|w| cell * w.symbols.len() + w.sign.len().max(1)).max()?;
+        let lines = self.written(state).map(|(sign, word)| {
+            let cells: String = word.chars().map(String::from).map(padded).collect();
+            format!(
+                "{sign} {}{cells}",
+                " ".repeat(width - sign.len() - cell * word.chars().count())
+            )
+        });
+        Some(Drawing::text(lines.collect::<Vec<_>>().join("\n")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(equation: &str, state: Digits) -> String {
+        let equation = Equation::parse(equation).unwrap();
+        let puzzle = Cryptarithm { solver: Solver::new(&equation), equation };
+        puzzle.drawing(&state).unwrap().to_string()
+    }
+
+    #[test]
+    fn columns_line_up_in_any_alphabet() {
+        let six = Digits(0).and_then(6);
+        assert_eq!(drawn("AB + B = CA", six), "  A6\n+  6\n= CA");
+        assert_eq!(drawn("数学 + 学 = 好数", six), "  数 6\n+    6\n= 好数");
     }
 }
