@@ -132,6 +132,14 @@ fn goals_out_of_reach_are_unsolvable_by_proof() {
 }
 
 #[test]
+fn a_goal_far_off_the_board_keeps_its_name() {
+    for name in ["a99999999999", "nowhereland1"] {
+        let text = format!(r#"Knight(size: 8, from: "a1", goal: Reach("{name}"))"#);
+        assert_proved_unsolvable(&text, &format!("{name} is not on"));
+    }
+}
+
+#[test]
 fn bad_boards_and_squares_are_refused() {
     assert_refused("Queens(size: «0»)", "1 to 32");
     assert_refused("Queens(size: «33»)", "1 to 32");

@@ -47,7 +47,7 @@ impl Kind for Config {
         Ok(match self.goal {
             Goal::Reach(name) => {
                 let to = Square::parse(&name).map_err(|error| error.field("goal").item(0))?;
-                AnyPuzzle::new(Reach { size, from, to })
+                AnyPuzzle::new(Reach { size, from, to, to_name: name.trim().to_ascii_lowercase() })
             }
             Goal::Tour if size <= 8 => AnyPuzzle::new(Tour::<1>::new(size, from)),
             Goal::Tour => AnyPuzzle::new(Tour::<{ GREATEST_TOUR.pow(2) / 64 }>::new(size, from)),

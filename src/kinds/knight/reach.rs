@@ -8,6 +8,8 @@ pub(super) struct Reach {
     pub from: Square,
     /// It may be off the board.
     pub to: Square,
+    /// Kept from the file, since a square far off the board does not fit a `Square`.
+    pub to_name: String,
 }
 
 impl Puzzle for Reach {
@@ -47,7 +49,7 @@ impl Puzzle for Reach {
 
     fn proof_of_no_solution(&self) -> Option<String> {
         (!self.to.is_on_board(self.size))
-            .then(|| format!("{} is not on a board of {1}x{1}", self.to, self.size))
+            .then(|| format!("{} is not on a board of {1}x{1}", self.to_name, self.size))
     }
 
     fn reverse(&self) -> Option<impl Reverse<Square>> {
@@ -77,7 +79,7 @@ impl Describe for Reach {
     fn title(&self) -> Option<String> {
         Some(format!(
             "Knight on a board of {0}x{0}: from {1} to {2}",
-            self.size, self.from, self.to
+            self.size, self.from, self.to_name
         ))
     }
 
