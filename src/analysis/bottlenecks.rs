@@ -2,48 +2,52 @@
 //!
 //! They all lie on any one solution. A state of it is among them unless a detour from an earlier
 //! point, or from another start, lands beyond it.
+//! petgraph's dominators take quadratic time on deep spaces, and a hash set for each state.
+
+use petgraph::visit::Dfs;
 
 use super::edges::filled;
+use super::lazy_graph::LazyGraph;
 use super::space::Space;
 use crate::engine::Id;
 use crate::limits::Stop;
 use crate::run::Meter;
 
-const UNSEEN: u32 = u32::MAX;
-const SEEN: u32 = u32::MAX - 1;
+const NONE: u32 = u32::MAX;
 
 /// They come in the order in which solutions meet them. There are none if there is no solution.
 pub(super) fn bottlenecks(space: &Space, meter: &mut Meter<'_>) -> Result<Vec<Id>, Stop> {
     let path = shortest_solution(space, meter)?;
-    let mut places = filled(space.len(), UNSEEN, meter.budget)?;
+    let mut places = filled(space.len(), NONE, meter.budget)?;
     path.iter().zip(0..).for_each(|(&id, place)| places[id as usize] = place);
-    let mut stack: Vec<Id> = (0..space.starts).collect();
+    // A detour ends where it lands on the path.
+    let detours = LazyGraph::new(|id| {
+        meter.expand()?;
+        Ok(space.edges.from(id).filter(|_| places[id as usize] == NONE).collect())
+    });
+    let mut dfs = Dfs::empty(&detours);
+    dfs.stack.extend(0..space.starts);
     let (mut farthest, mut found) = (0, Vec::new());
-    for (&on_path, place) in path.iter().zip(0..) {
-        while let Some(id) = stack.pop() {
-            meter.expand()?;
+    'path: for (&on_path, place) in path.iter().zip(0..) {
+        while let Some(id) = dfs.next(&detours) {
             match places[id as usize] {
-                UNSEEN if space.is_goal[id as usize] => return Ok(found),
-                UNSEEN => {
-                    places[id as usize] = SEEN;
-                    let next = space.edges.from(id).map(|(to, _)| to);
-                    stack.extend(next.filter(|&to| places[to as usize] != SEEN));
-                }
-                SEEN => {}
+                _ if detours.has_stopped() => break 'path,
+                NONE if space.is_goal[id as usize] => break 'path,
+                NONE => {}
                 landing => farthest = landing.max(farthest),
             }
         }
         found.extend((farthest == place).then_some(on_path));
-        stack.extend(space.edges.from(on_path).map(|(to, _)| to));
+        dfs.stack.extend(space.edges.from(on_path).map(|(to, _)| to));
     }
-    Ok(found)
+    detours.finish().map(|()| found)
 }
 
 /// Ids are breadth-first, so the first goal is a nearest one, and a state's first link in is from
 /// the layer before it.
 fn shortest_solution(space: &Space, meter: &mut Meter<'_>) -> Result<Vec<Id>, Stop> {
     let Some(goal) = space.goals().next() else { return Ok(Vec::new()) };
-    let mut parents = filled(space.len(), UNSEEN, meter.budget)?;
+    let mut parents = filled(space.len(), NONE, meter.budget)?;
     for id in 0..goal {
         meter.expand()?;
         for (to, _) in space.edges.from(id) {

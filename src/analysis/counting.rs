@@ -3,8 +3,9 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use petgraph::visit::{DfsPostOrder, VisitMap};
 
-use super::edges::filled;
+use super::lazy_graph::LazyGraph;
 use super::space::Space;
 use crate::engine::Id;
 use crate::limits::Stop;
@@ -42,7 +43,7 @@ impl fmt::Display for SolutionCount {
 }
 
 /// Counts the solutions that cost `least`, by passing each state's count on along the links that
-/// waste nothing, once all of its own has arrived.
+/// waste nothing, in topological order.
 pub(super) fn count_optimal(
     space: &Space,
     to_goal: &[u128],
@@ -51,44 +52,36 @@ pub(super) fn count_optimal(
 ) -> Result<SolutionCount, Stop> {
     let onward = |id: Id| {
         let links = space.edges.from(id).filter(move |_| !space.is_goal[id as usize]);
-        links.filter_map(move |(to, cost)| {
-            let rest = to_goal[id as usize].checked_sub(cost.into());
-            (rest == Some(to_goal[to as usize])).then_some(to as usize)
+        links.filter(move |&(to, cost)| {
+            to_goal[id as usize].checked_sub(cost.into()) == Some(to_goal[to as usize])
         })
     };
-    let starts = || (0..space.starts as usize).filter(|&id| to_goal[id] == least);
+    let starts = || (0..space.starts).filter(|&id| to_goal[id as usize] == least);
 
-    // A start awaits one count more, its own, so that it is visited once like any other state.
-    let mut awaited = filled(space.len(), 0_u32, meter.budget)?;
-    let mut stack: Vec<usize> = starts().collect();
-    stack.iter().for_each(|&id| awaited[id] = 1);
-    let mut unfinished = 0_usize;
-    while let Some(id) = stack.pop() {
-        meter.expand()?;
-        unfinished += 1;
-        for to in onward(id as Id) {
-            awaited[to] += 1;
-            stack.extend((awaited[to] == 1).then_some(to));
+    // petgraph's `toposort` would need a reversed copy of the links.
+    let graph = LazyGraph::new(|id| meter.expand().map(|()| onward(id).collect()));
+    let mut dfs = DfsPostOrder::empty(&graph);
+    dfs.stack.extend(starts());
+    let mut goals_first = Vec::new();
+    while let Some(id) = dfs.next(&graph).filter(|_| !graph.has_stopped()) {
+        if onward(id).any(|(to, _)| to == id || !dfs.finished.is_visited(&to)) {
+            return Ok(SolutionCount(None));
         }
+        goals_first.push(id);
     }
+    graph.finish()?;
+    // Layer by layer, few counts are held at once, and each may be as long as the space is deep.
+    goals_first.sort_by_key(|&id| to_goal[id as usize]);
 
-    let mut ways = foldhash::HashMap::<usize, BigUint>::default();
-    let mut ready = std::collections::VecDeque::new();
-    let mut pass_on = |count: &BigUint, to: usize| {
-        *ways.entry(to).or_default() += count;
-        awaited[to] -= 1;
-        if awaited[to] == 0 { ways.remove_entry(&to) } else { None }
-    };
-    ready.extend(starts().filter_map(|id| pass_on(&BigUint::from(1_u8), id)));
+    let mut ways: foldhash::HashMap<Id, BigUint> = starts().map(|id| (id, 1_u8.into())).collect();
     let mut total = BigUint::default();
-    while let Some((id, count)) = ready.pop_front() {
+    for id in goals_first.into_iter().rev() {
         meter.expand()?;
-        unfinished -= 1;
-        ready.extend(onward(id as Id).filter_map(|to| pass_on(&count, to)));
-        if space.is_goal[id] {
+        let count = ways.remove(&id).unwrap_or_default();
+        onward(id).for_each(|(to, _)| *ways.entry(to).or_default() += &count);
+        if space.is_goal[id as usize] {
             total += count;
         }
     }
-    // A state that still waits lies on a cycle, or after one.
-    Ok(SolutionCount((unfinished == 0).then_some(total)))
+    Ok(SolutionCount(Some(total)))
 }

@@ -1,6 +1,6 @@
 //! The links between numbered states, in 4 bytes each where all cost 1.
 //!
-//! petgraph's graphs take several times that, and its algorithms cannot be stopped by a limit.
+//! petgraph's graphs take several times that, so its algorithms run on these arrays instead.
 
 use super::source::Link;
 use crate::engine::Id;

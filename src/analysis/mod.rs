@@ -18,6 +18,7 @@ mod bottlenecks;
 mod counting;
 mod distances;
 mod edges;
+mod lazy_graph;
 mod shortest;
 mod solutions;
 mod source;

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::Unfinished;
-use super::shortest::settle;
+use super::shortest::{UNREACHED, least_costs, table_bytes};
 use super::source::{Link, Numbered, Source, expand};
 use super::walker::Walker;
 use crate::engine::Id;
@@ -219,17 +219,29 @@ fn promising_costs(
     if !heuristic_may_overestimate {
         source.prepare(meter.budget)?;
     }
-    let mut costs = Vec::new();
-    settle(&mut costs, 0..starts, unit_costs, |id, so_far, links| {
+    // Pruning needs each cost while the search runs, and petgraph tells them only at its end.
+    let mut costs = vec![0; starts as usize];
+    let promising_links = |id| {
+        let mut links = Vec::new();
         if !source.is_goal(id) {
-            expand(source, id, links, meter)?;
+            expand(source, id, &mut links, meter)?;
         }
+        if !unit_costs && table_bytes(source.len()) > table_bytes(costs.len()) {
+            meter.budget.reserve(table_bytes(source.len()))?;
+        }
+        costs.resize(source.len(), UNREACHED);
         links.retain(|&(to, cost)| {
+            let so_far = costs[id as usize] + u128::from(cost);
             let estimate = if heuristic_may_overestimate { 0 } else { source.estimate(to) };
             let rest = estimate.max((unit_costs && !source.is_goal(to)).into());
-            so_far + u128::from(cost) + u128::from(rest) <= least.into()
+            let is_promising = so_far + u128::from(rest) <= least.into();
+            if is_promising {
+                costs[to as usize] = so_far.min(costs[to as usize]);
+            }
+            is_promising
         });
-        Ok::<(), Unfinished>(())
-    })?;
+        Ok::<_, Unfinished>(links)
+    };
+    least_costs(0..starts, unit_costs, promising_links, |_, _| ())?;
     Ok(costs)
 }

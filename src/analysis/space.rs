@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Unfinished;
 use super::edges::{Edges, filled};
-use super::shortest::{UNREACHED, settle};
+use super::shortest::{UNREACHED, least_costs, table_bytes};
 use super::source::{Source, expand};
 use crate::engine::Id;
 use crate::limits::{Budget, Limits, Stop};
@@ -47,6 +47,7 @@ impl Space {
         Ok((space, Budget::new(&Limits { time, expanded: None, ..limits.clone() })))
     }
 
+    /// States are numbered as they are met, so the ids are the queue, and petgraph's is not needed.
     fn enumerate(
         &mut self,
         source: &mut dyn Source,
@@ -102,10 +103,15 @@ impl Space {
         meter: &mut Meter<'_>,
     ) -> Result<Vec<u128>, Stop> {
         let mut costs = filled(self.len(), UNREACHED, meter.budget)?;
-        settle(&mut costs, origins, edges.all_cost_one(), |id, _, links| {
-            links.extend(edges.from(id));
-            meter.expand()
-        })?;
+        if !edges.all_cost_one() {
+            meter.budget.reserve(table_bytes(self.len()))?;
+        }
+        least_costs(
+            origins,
+            edges.all_cost_one(),
+            |id| meter.expand().map(|()| edges.from(id).collect()),
+            |id, cost| costs[id as usize] = cost,
+        )?;
         Ok(costs)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! It is depth-first, with the blocking of Johnson's algorithm for cycles: a state that led to no
 //! goal is tried again only once a state that stood in its way has left the path.
+//! petgraph's `all_simple_paths` has no such blocking, and may take exponential time for one path.
 
 use foldhash::{HashMap, HashSet};
 
