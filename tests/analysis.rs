@@ -296,6 +296,20 @@ fn a_deep_space_needs_no_deep_stack() {
 }
 
 #[test]
+fn a_limit_ends_a_list_in_the_search_for_promising_states() {
+    for cost in [1, 2] {
+        let moves = |&(x, y): &(u32, u32)| [("east", (x + 1, y)), ("north", (x, y + 1))];
+        let priced = from_fn((0, 0), moves, |&at| at == (20, 20))
+            .with_cost(|_, _| cost)
+            .with_facts(Facts::new().unit_costs(cost == 1));
+        let first = optimal_solutions(&priced, &Options::new()).unwrap().outcome().stats.expanded;
+        let options = Options::new().limits(&Limits::new().max_expanded(first + 100));
+        let ends = optimal_solutions(&priced, &options).unwrap().map(Result::err);
+        assert_eq!(ends.collect::<Vec<_>>(), [None, Some(Stop::Expanded.into())]);
+    }
+}
+
+#[test]
 fn costs_add_up_past_64_bits() {
     let line = from_fn(0, |&n| (n < 3).then_some(("on", n + 1)), |&n| n == 3);
     let line = line.with_cost(|_, _| Cost::MAX);

@@ -74,6 +74,12 @@ fn the_other_kinds_heuristics_are_consistent() {
 }
 
 #[test]
+fn the_rules_that_claim_an_admissible_heuristic_have_one() {
+    passes(include_str!("../puzzles/rules/lights-out.ron"));
+    passes(include_str!("../puzzles/rules/eight-by-rules.ron"));
+}
+
+#[test]
 fn the_tempting_jug_heuristics_are_refuted() {
     for (jugs, heuristic, counterexample) in [
         // One pour into the 3-litre jug leaves 4.
@@ -97,6 +103,7 @@ fn counting_and_listing_give_the_known_numbers() {
         // OEIS A000170.
         ("Queens(size: 8)", 92),
         ("Crossing(missionaries: 3, cannibals: 3, boat: 2)", 4),
+        (include_str!("../puzzles/rules/wolf-goat-cabbage.ron"), 2),
         (r#"Cryptarithm(equation: "TWO + TWO = FOUR")"#, 7),
         ("Tiles(start: [[8, 6, 7], [2, 5, 4], [3, 0, 1]], heuristic: Manhattan)", 40),
     ] {

@@ -151,3 +151,11 @@ fn every_search_can_be_traced() {
     run("solve die-hard --trace").exits(0).prints("frontier").prints("dijkstra");
     run("solve die-hard --trace --format csv").exits(2);
 }
+
+#[test]
+fn backward_expansions_keep_the_columns_of_a_trace() {
+    let trace = run("solve five -a bidirectional --trace").exits(0).prints("(backward)").stdout;
+    let mut lines = trace.lines().take_while(|line| !line.is_empty());
+    let g = lines.next().unwrap().find('g').unwrap();
+    assert!(lines.all(|line| line.as_bytes()[g].is_ascii_digit()), "{trace}");
+}

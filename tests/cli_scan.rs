@@ -128,3 +128,33 @@ fn a_plot_that_cannot_be_written_is_refused_before_the_runs() {
         assert_eq!(run(&format!("compare die-hard --plot {path}")).exits(2).stdout, "");
     }
 }
+
+/// The texts of the plot of `compare arguments`.
+fn plotted_texts(arguments: &str) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("compare {arguments} --plot plot.svg")).exits(0);
+    sandbox.read("plot.svg").lines().filter(|it| !it.starts_with('<')).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_scanned_axis_has_ticks_that_differ() {
+    for first in [3, 16, 57, 998, 20_000_001, 1_000_000_001_u64] {
+        let scan = format!("--scan a=1 --scan ab={first}..{}", first + 1);
+        let texts = plotted_texts(&format!("{JUGS} {scan} -a direct"));
+        for tick in [first, first + 1] {
+            assert!(texts.contains(&tick.to_string()), "no {tick} in {texts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_low_panel_gets_a_title_that_fits() {
+    let texts = plotted_texts("'Hanoi(disks: @n, pegs: @p)' --scan n=1,6 --scan p=3..4");
+    assert!(texts.contains(&"moves (log scale)".to_owned()), "{texts:?}");
+}
+
+#[test]
+fn a_large_mean_excess_is_grouped_like_the_worst() {
+    let graph = r#"'Graph(edges: [("a", "c", @c), ("a", "b", 0), ("b", "c", 0)], start: "a", goals: ["c"])'"#;
+    run(&format!("compare {graph} --scan c=1000,2001 -a bfs")).exits(0).prints(" 1,500.50 ");
+}

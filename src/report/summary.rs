@@ -128,12 +128,14 @@ impl Totals {
         });
         // Rounded down, so that 100% means every one.
         let optimal = (self.optimal * 100).checked_div(self.judged);
+        let judged = u128::from(self.judged);
+        let hundredths = (self.excess * 100 + judged / 2).checked_div(judged);
         let cells = [
             Some(algorithm.to_string()),
             Some(grouped(solved as u64)),
             Some(grouped(self.stopped)),
             optimal.map(|percent| format!("{} ({percent}%)", grouped(self.optimal))),
-            optimal.map(|_| format!("{:.2}", self.excess as f64 / self.judged as f64)),
+            hundredths.map(|mean| format!("{}.{:02}", grouped((mean / 100) as u64), mean % 100)),
             self.worst_excess.map(grouped),
             median,
             self.peak_frontier.map(grouped),

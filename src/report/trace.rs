@@ -10,6 +10,7 @@ use crate::analysis::{TraceEntry, TraceLine};
 use crate::search::Algorithm;
 
 const COLUMNS: [&str; 5] = ["#", "expanded", "g", "h", "frontier"];
+const BACKWARD: &str = " (backward)";
 
 pub(crate) struct TraceWriter<'a> {
     name: &'a str,
@@ -30,7 +31,11 @@ impl<'a> TraceWriter<'a> {
             return self.record(line).write(out, self.format);
         }
         let TraceEntry { state, g, h } = &line.expanded;
-        let state = printable(state) + if line.is_backward { " (backward)" } else { "" };
+        let state = printable(state);
+        if line.algorithm == Algorithm::Bidirectional {
+            self.widths[1] = self.widths[1].max(state.width() + BACKWARD.len());
+        }
+        let state = state + if line.is_backward { BACKWARD } else { "" };
         let cells =
             [self.written.to_string(), state.into(), g.to_string(), h.to_string(), frontier(line)];
         if self.format == Format::Markdown {

@@ -35,12 +35,16 @@ impl Axis {
         // Far from 0, a narrow range has too few floats in it to be divided.
         let range = range.start..range.end.max(range.start + range.start.abs() * 1e-9);
         let points = RangedCoordf64::from(range.clone()).key_points(MOST_TICKS);
-        let whole = points.into_iter().filter(|point| point.fract() == 0.0);
-        Self {
-            range,
-            ticks: whole.map(|point| (point, short(point))).collect(),
-            is_logarithmic: false,
+        // Steps such as 0.2 miss the whole numbers by a rounding error.
+        let whole = points.into_iter().filter(|point| (point - point.round()).abs() < 1e-3);
+        let mut ticks: Vec<_> = whole.map(f64::round).map(|point| (point, short(point))).collect();
+        if ticks.windows(2).any(|pair| pair[0].1 == pair[1].1) {
+            // All the digits tell them apart, and leave room for two.
+            let in_full = |tick: &(f64, String)| (tick.0, format!("{:.0}", tick.0));
+            let inset = ticks.len() / 4;
+            ticks = [&ticks[inset], &ticks[ticks.len() - 1 - inset]].map(in_full).into();
         }
+        Self { range, ticks, is_logarithmic: false }
     }
 
     /// Names at 0, 1, 2…, of which every `step`th is shown.

@@ -14,6 +14,7 @@ pub(super) type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axi
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<io::Error>>;
 
 const QUANTITIES: [&str; 2] = ["moves in the solution", "states expanded"];
+const SHORT_QUANTITIES: [&str; 2] = ["moves", "expanded"];
 pub(super) const INK: RGBColor = RGBColor(34, 34, 34);
 pub(super) const FAINT_INK: RGBColor = RGBColor(95, 95, 95);
 const GRID: RGBColor = RGBColor(228, 228, 228);
@@ -62,6 +63,8 @@ pub(super) fn chart<'a, 'b>(
     (y, quantity): (&Axis, usize),
 ) -> Drawn<Chart<'a, 'b>> {
     let scale = if y.is_logarithmic { " (log scale)" } else { "" };
+    let title = |names: [&str; 2]| format!("{}{scale}", names[quantity]);
+    let fits = title(QUANTITIES).len() * (CHARACTER + 3) <= panel.dim_in_pixel().1 as usize;
     let labels = 42 + CHARACTER * y.longest_label();
     let mut chart = ChartBuilder::on(panel)
         .margin(10)
@@ -76,7 +79,7 @@ pub(super) fn chart<'a, 'b>(
         .label_style(font(19, &FAINT_INK))
         .axis_desc_style(font(22, &INK))
         .x_desc(label(x_title, 30))
-        .y_desc(format!("{}{scale}", QUANTITIES[quantity]))
+        .y_desc(title(if fits { QUANTITIES } else { SHORT_QUANTITIES }))
         .draw()?;
     Ok(chart)
 }
