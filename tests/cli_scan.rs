@@ -138,7 +138,7 @@ fn plotted_texts(arguments: &str) -> Vec<String> {
 
 #[test]
 fn a_scanned_axis_has_ticks_that_differ() {
-    for first in [3, 16, 57, 998, 20_000_001, 1_000_000_001_u64] {
+    for first in [3, 16, 57, 998, 20_000_001, 1_000_000_000_001, 999_999_999_999_999_998_u64] {
         let scan = format!("--scan a=1 --scan ab={first}..{}", first + 1);
         let texts = plotted_texts(&format!("{JUGS} {scan} -a direct"));
         for tick in [first, first + 1] {

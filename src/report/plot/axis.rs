@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-use plotters::coord::types::RangedCoordf64;
+use plotters::coord::types::{RangedCoordf64, RangedCoordi128};
 
 use crate::report::words::grouped;
 
@@ -32,12 +32,10 @@ impl Axis {
     }
 
     pub fn of_numbers(range: Range<f64>) -> Self {
-        // Far from 0, a narrow range has too few floats in it to be divided.
-        let range = range.start..range.end.max(range.start + range.start.abs() * 1e-9);
-        let points = RangedCoordf64::from(range.clone()).key_points(MOST_TICKS);
-        // Steps such as 0.2 miss the whole numbers by a rounding error.
-        let whole = points.into_iter().filter(|point| (point - point.round()).abs() < 1e-3);
-        let mut ticks: Vec<_> = whole.map(f64::round).map(|point| (point, short(point))).collect();
+        let whole = RangedCoordi128::from(range.start.ceil() as i128..range.end.floor() as i128);
+        let points = whole.key_points(MOST_TICKS).into_iter().map(|point| point as f64);
+        let points = points.filter(|point| range.contains(point));
+        let mut ticks: Vec<_> = points.map(|point| (point, short(point))).collect();
         if ticks.windows(2).any(|pair| pair[0].1 == pair[1].1) {
             // All the digits tell them apart, and leave room for two.
             let in_full = |tick: &(f64, String)| (tick.0, format!("{:.0}", tick.0));

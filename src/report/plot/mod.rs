@@ -26,8 +26,9 @@ struct Group {
 }
 
 impl Group {
+    /// A number too large for a float to tell from its neighbours is drawn as a name.
     fn number(&self) -> Option<f64> {
-        self.label.parse::<i128>().ok().map(|number| number as f64)
+        self.label.parse::<i128>().ok().map(|number| number as f64).filter(|it| it.abs() <= 1e15)
     }
 
     fn mean(&self, algorithm: usize, quantity: usize) -> Option<f64> {
