@@ -36,6 +36,12 @@ fn assert_refused(marked: &str, cause: &str) {
     }
 }
 
+#[track_caller]
+fn assert_true(goal: &str) {
+    let outcome = Registry::builtin().load(&with_goal(goal)).unwrap().solve(&Options::new());
+    assert!(outcome.unwrap().solution().is_some(), "{goal}");
+}
+
 #[test]
 fn a_mistake_of_syntax_is_pointed_at() {
     assert_refused(&with_goal("x «=» 3"), "`==` compares");
@@ -50,6 +56,35 @@ fn a_mistake_of_syntax_is_pointed_at() {
     assert_refused(&with_then("let «mut» d = 1"), "cannot change");
     assert_refused(&with_then("x = 1").replace("\"m\"", "\"m {x«»\""), "expected `}`");
     assert_refused(&with_state("y: 0..=3«»"), "`=` and a value");
+}
+
+#[test]
+fn comparisons_chain_only_in_brackets() {
+    assert_refused(&with_goal("x == 0 && 0 < x «<» 2"), "cannot be chained");
+    assert_refused(&with_goal("x == 0 || (0) < x + 1 «==» true"), "cannot be chained");
+    assert_refused(&with_goal("«(x < 1)» + 1 == 2"), "expected a number");
+    assert_true("(x < 1) == (1 < 2) && (x == 1) != true");
+}
+
+#[test]
+fn operators_bind_as_in_rust() {
+    assert_true("10 - 3 - 2 * 2 == 3 && 10 - (3 - 2) == 9 && (1 + 2) * 3 - 8 / 4 % 3 == 7");
+    assert_true("true || false && false");
+    assert_true("!((true || false) && false) && (false && false || true) && -2 * -jug[0] == 0");
+}
+
+#[test]
+fn the_habits_of_other_languages_get_a_hint() {
+    assert_refused(&with_goal("not «x» == 1"), "write `!`");
+    assert_refused(&with_goal("x *«*» 2 == 1"), "no powers");
+    assert_refused(&with_goal("x == 1 /«*» one */"), "begins with `//`");
+    assert_refused(&with_then("if x == 0 { } elif «x» == 1 { }"), "write `else if`");
+    assert_refused(&with_then("while «x» < 3 { x += 1 }"), "the only loop");
+}
+
+#[test]
+fn an_accent_may_follow_its_letter() {
+    assert_true("all(cafe\u{301} in 1..3: cafe\u{301} > 0)");
 }
 
 #[test]

@@ -60,7 +60,13 @@ impl Operator {
         }
     }
 
-    pub const COMPARISONS: [Self; 6] =
+    /// The operator that is written as `symbol` between its operands.
+    pub fn written(symbol: &str) -> Option<Self> {
+        let arithmetic = [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Remainder];
+        arithmetic.into_iter().chain(Self::COMPARISONS).find(|it| it.symbol() == symbol)
+    }
+
+    const COMPARISONS: [Self; 6] =
         [Self::Equal, Self::Unequal, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
 
     pub fn is_comparison(self) -> bool {

@@ -103,8 +103,7 @@ impl Checker {
                 }
                 _ => self.arithmetic(first, rest),
             },
-            Form::And(operands) => self.junction(false, operands),
-            Form::Or(operands) => self.junction(true, operands),
+            Form::Junction(decisive, operands) => self.junction(*decisive, operands),
             Form::Index(list, indices) => self.index(list, indices),
             Form::If(parts) => self.conditional(parts, span),
             Form::Call(function, arguments) => self.call(function, arguments),

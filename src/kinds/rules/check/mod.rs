@@ -10,20 +10,20 @@ use scope::Checker;
 
 use super::config::{Config, MoveConfig};
 use super::model::{Model, Node, Rule};
-use super::syntax::{Parser, Piece, parse, template};
+use super::syntax::{self, Piece, parse, template};
 use super::value::Type;
 use crate::Invalid;
 
 pub(super) fn check(config: &Config) -> Result<Model, Invalid> {
     let mut checker = Checker::new();
-    let state = each_of("state", &config.state, |text| parse(text, Parser::declaration))?;
+    let state = each_of("state", &config.state, |text| parse(text, syntax::declaration))?;
     if state.is_empty() {
         let error = Invalid::new("a puzzle needs a variable").field("state");
         return Err(error.hint("such as \"x: 0..=9 = 0\""));
     }
     // The givens may use the names that the variables' sets introduce.
     each_of("state", &state, |declaration| checker.introduce_sets(declaration))?;
-    each_of("given", &config.given, |text| checker.given(&parse(text, Parser::declaration)?))?;
+    each_of("given", &config.given, |text| checker.given(&parse(text, syntax::declaration)?))?;
     each_of("state", &state, |declaration| checker.variable(declaration))?;
 
     let rules = config.moves.iter().enumerate().map(|(index, rule)| checker.rule(index, rule));
@@ -50,7 +50,7 @@ fn each_of<'a, T, U>(
 
 impl Checker {
     fn formula(&mut self, text: &str, wanted: &Type) -> Result<Node, Invalid> {
-        self.typed(&parse(text, Parser::expression)?, wanted)
+        self.typed(&parse(text, syntax::expression)?, wanted)
     }
 
     fn field(&mut self, field: &str, text: &str, wanted: &Type) -> Result<Node, Invalid> {
@@ -59,12 +59,12 @@ impl Checker {
 
     fn rule(&mut self, index: usize, rule: &MoveConfig) -> Result<Rule, Invalid> {
         let place = |field| move |error: Invalid| error.field("moves").item(index).field(field);
-        let each = rule.each.as_ref().map(|text| self.bind_all(&parse(text, Parser::binders)?));
+        let each = rule.each.as_ref().map(|text| self.bind_all(&parse(text, syntax::binders)?));
         let each = each.transpose().map_err(place("each"))?.unwrap_or_default();
         let name = self.move_name(&rule.name).map_err(place("name"))?;
         let when = self.formula(rule.when.as_deref().unwrap_or("true"), &Type::Bool);
         let when = when.map_err(place("when"))?;
-        let then = parse(&rule.then, Parser::statements).and_then(|then| self.block(&then));
+        let then = parse(&rule.then, syntax::statements).and_then(|then| self.block(&then));
         let then = then.map_err(place("then"))?;
         let cost = self.formula(rule.cost.as_deref().unwrap_or("1"), &Type::Number);
         let cost = cost.map_err(place("cost"))?;

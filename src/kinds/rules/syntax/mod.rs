@@ -9,8 +9,9 @@ mod tokens;
 
 use std::ops::Range;
 
-pub(super) use statement::template;
-pub(super) use tokens::{Parser, parse};
+pub(super) use expression::{binders, expression};
+pub(super) use statement::{declaration, statements, template};
+pub(super) use tokens::parse;
 
 use super::operator::Operator;
 use crate::Invalid;
@@ -21,7 +22,7 @@ pub(super) fn error_at(span: &Span, message: impl Into<String>) -> Invalid {
     Invalid::new(message).bytes(span.clone())
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
     pub span: Span,
@@ -42,10 +43,10 @@ pub(super) enum Form<'a> {
     Set(Vec<Word<'a>>),
     Negate(Box<Expr<'a>>),
     Not(Box<Expr<'a>>),
-    /// Operators of one precedence, applied from the left.
+    /// One comparison, or arithmetic that is applied from the left.
     Chain(Box<Expr<'a>>, Vec<(Operator, Expr<'a>)>),
-    And(Vec<Expr<'a>>),
-    Or(Vec<Expr<'a>>),
+    /// `||` if the flag is set, and otherwise `&&`.
+    Junction(bool, Vec<Expr<'a>>),
     Index(Box<Expr<'a>>, Vec<Expr<'a>>),
     If(Box<[Expr<'a>; 3]>),
     Call(Word<'a>, Vec<Expr<'a>>),

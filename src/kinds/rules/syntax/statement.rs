@@ -1,98 +1,73 @@
 //! The grammar of statements, declarations and the names of moves.
 
-use super::{Declaration, Expr, Parser, Piece, Shape, Statement, error_at};
+use winnow::Parser;
+use winnow::combinator::{alt, delimited, opt, peek, preceded, repeat_till, terminated};
+use winnow::token::any;
+
+use super::expression::{binders, expression, indexed, name, source, spanned};
+use super::tokens::{Context, Parsed, Tokens, expect, need, nested, read, refuse, tokens};
+use super::{Declaration, Expr, Piece, Shape, Statement, Word, error_at};
 use crate::Invalid;
 use crate::kinds::rules::operator::Operator;
 
-impl<'a> Parser<'a> {
-    pub fn statements(&mut self) -> Result<Vec<Statement<'a>>, Invalid> {
-        let is_over = |this: &Self| this.is_at("") || this.is_at("}");
-        let mut statements = Vec::new();
-        while !is_over(self) {
-            let statement = self.statement()?;
-            let is_block = matches!(statement, Statement::If(..) | Statement::For(..));
-            if !(self.eat(";") || is_block || is_over(self)) {
-                return Err(self.expected("`;`"));
-            }
-            statements.push(statement);
-        }
-        Ok(statements)
-    }
+pub fn statements<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Vec<Statement<'a>>> {
+    let end = || peek(alt(("", "}")));
+    let simple = terminated(alt((binding, assignment)), alt((end().void(), expect(";"))));
+    let statement =
+        need("a statement", alt((terminated(alt((branches, repeated)), opt(";")), simple)));
+    repeat_till(0.., statement, end()).map(|(statements, _)| statements).parse_next(input)
+}
 
-    fn block(&mut self) -> Result<Vec<Statement<'a>>, Invalid> {
-        self.expect("{")?;
-        let statements = self.statements()?;
-        self.expect("}").map(|()| statements)
-    }
+fn block<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Vec<Statement<'a>>> {
+    delimited(expect("{"), statements, expect("}")).parse_next(input)
+}
 
-    fn statement(&mut self) -> Result<Statement<'a>, Invalid> {
-        if self.eat("let") {
-            self.binding()
-        } else if self.eat("if") {
-            self.nested(Self::branches)
-        } else if self.eat("for") {
-            self.nested(|this| Ok(Statement::For(this.binders()?, this.block()?)))
-        } else if self.is_at_name() {
-            self.assignment()
-        } else {
-            Err(self.expected("a statement"))
-        }
+fn binding<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+    let word = preceded("let", need("a name", name)).parse_next(input)?;
+    if word.text == "mut" && peek(name).parse_next(input).is_ok() {
+        let hint = "use `sum` or `count`, or a second `let` of the same name";
+        return refuse(&word.span, "a `let` cannot change", Some(hint));
     }
+    Ok(Statement::Let(word, preceded(expect("="), expression).parse_next(input)?))
+}
 
-    fn binding(&mut self) -> Result<Statement<'a>, Invalid> {
-        let name = self.name()?;
-        if name.text == "mut" && self.is_at_name() {
-            let error = error_at(&name.span, "a `let` cannot change");
-            return Err(error.hint("use `sum` or `count`, or a second `let` of the same name"));
-        }
-        self.expect("=")?;
-        Ok(Statement::Let(name, self.expression()?))
-    }
+fn branches<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+    let no = opt(preceded("else", alt((branches.map(|next| vec![next]), block))));
+    let (condition, yes, no) = preceded("if", nested((expression, block, no))).parse_next(input)?;
+    Ok(Statement::If(condition, yes, no.unwrap_or_default()))
+}
 
-    fn branches(&mut self) -> Result<Statement<'a>, Invalid> {
-        let (condition, yes) = (self.expression()?, self.block()?);
-        let no = match self.eat("else") {
-            true if self.is_at("if") => vec![self.statement()?],
-            true => self.block()?,
-            false => Vec::new(),
-        };
-        Ok(Statement::If(condition, yes, no))
-    }
+fn repeated<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+    let (binders, body) = preceded("for", nested((binders, block))).parse_next(input)?;
+    Ok(Statement::For(binders, body))
+}
 
-    fn assignment(&mut self) -> Result<Statement<'a>, Invalid> {
-        let target = self.indexed()?;
-        let operator = match self.next.text {
-            "=" => None,
-            "+=" => Some(Operator::Add),
-            "-=" => Some(Operator::Subtract),
-            "*=" => Some(Operator::Multiply),
-            "/=" => Some(Operator::Divide),
-            "%=" => Some(Operator::Remainder),
-            _ => return Err(self.expected("an assignment such as `=` or `+=`")),
-        };
-        self.take();
-        Ok(Statement::Assign { target, operator, value: self.expression()? })
-    }
+fn assignment<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+    let compound = |word: &Word| Operator::written(word.text.strip_suffix('=')?);
+    let compound = any.verify_map(compound).verify(|it: &Operator| !it.is_comparison());
+    let sign =
+        need("an assignment such as `=` or `+=`", alt(("=".value(None), compound.map(Some))));
+    let parts = preceded(peek(name), (spanned(indexed), sign, expression));
+    parts
+        .map(|(target, operator, value)| Statement::Assign { target, operator, value })
+        .parse_next(input)
+}
 
-    pub fn declaration(&mut self) -> Result<Declaration<'a>, Invalid> {
-        let name = self.name()?;
-        let shape = self.eat(":").then(|| self.shape()).transpose()?;
-        if !self.eat("=") {
-            return Err(self.expected("`=` and a value"));
-        }
-        Ok(Declaration { name, shape, value: self.expression()? })
-    }
+pub fn declaration<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Declaration<'a>> {
+    let value = preceded(need("`=` and a value", "="), expression);
+    let parts = (need("a name", name), opt(preceded(":", shape)), value);
+    parts.map(|(name, shape, value)| Declaration { name, shape, value }).parse_next(input)
+}
 
-    fn shape(&mut self) -> Result<Shape<'a>, Invalid> {
-        if !self.eat("[") {
-            let values = (!self.eat("bool")).then(|| self.source()).transpose()?;
-            return Ok(Shape { values, dimensions: Vec::new() });
-        }
-        let mut shape = self.nested(Self::shape)?;
-        self.expect(";").map_err(|error| error.hint("an array is `[values; length]`"))?;
-        shape.dimensions.insert(0, self.expression()?);
-        self.expect("]").map(|()| shape)
-    }
+fn shape<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Shape<'a>> {
+    let semicolon = expect(";").context(Context::Hint("an array is `[values; length]`"));
+    let array = preceded("[", (nested(shape), delimited(semicolon, expression, expect("]"))));
+    let array = array.map(|(mut shape, length): (Shape, _)| {
+        shape.dimensions.insert(0, length);
+        shape
+    });
+    let values = alt(("bool".map(|_| None), source.map(Some)));
+    alt((array, values.map(|values| Shape { values, dimensions: Vec::new() }))).parse_next(input)
 }
 
 /// A move's name: text with `{expression}` in it, and `{{` and `}}` for braces.
@@ -107,12 +82,9 @@ pub fn template(text: &str) -> Result<Vec<Piece<Expr<'_>>>, Invalid> {
             let error = error_at(&(brace..brace + 1), "this brace closes nothing");
             return Err(error.hint("`}}` stands for a brace"));
         } else {
-            let mut parser = Parser::new(text, brace + 1);
-            pieces.push(Piece::Hole(parser.expression()?));
-            if !parser.is_at("}") {
-                return Err(parser.expected("`}`"));
-            }
-            at = parser.next.span.end;
+            let (hole, close) = read(&tokens(text, brace + 1), (expression, expect("}").span()))?;
+            pieces.push(Piece::Hole(hole));
+            at = close.end;
         }
     }
     pieces.push(Piece::Text(text[at..].to_owned()));
