@@ -88,6 +88,26 @@ fn an_accent_may_follow_its_letter() {
 }
 
 #[test]
+fn arrays_that_other_names_index_do_not_mix() {
+    let with_b = |b: &str, then: &str, goal: &str| {
+        let given = r#"given: ["a: [0..=3; {p, q}] = [1, 2]"]"#;
+        let moves = format!(r#"moves: [(name: "m", then: "{then}")]"#);
+        format!(r#"Rules({given}, state: ["b: [0..=3; {b}"], {moves}, goal: "{goal}")"#)
+    };
+    for text in [
+        with_b("{q, p}] = [1, 2]", "", "a == «b»"),
+        with_b("{q, p}] = [1, 2]", "", "[a] == «[b]»"),
+        with_b("{r, s}] = 0", "b = «a»", "true"),
+        with_b("{q, p}] = «a»", "", "true"),
+    ] {
+        assert_refused(&text, "indexed by other names");
+    }
+    let same = with_b("{p, q}] = a", "b = a", "a == b && b == [1, 2] && b[q] == 2");
+    let outcome = Registry::builtin().load(&same).unwrap().solve(&Options::new()).unwrap();
+    assert!(outcome.solution().is_some());
+}
+
+#[test]
 fn an_unknown_name_gets_the_nearest_one() {
     assert_refused(&with_goal(r"x == 0 &&\n\t«jugs»[0] == 1"), "did you mean `jug`?");
     assert_refused(&with_goal("at == «widnow»"), "did you mean `window`?");

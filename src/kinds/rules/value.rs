@@ -68,12 +68,14 @@ impl Type {
             (Self::Number, Self::Number) | (Self::Bool, Self::Bool) | (Self::Name, Self::Name) => {
                 Some(self.clone())
             }
-            (Self::List(a), Self::List(b)) => Some(Self::List(Arc::new(ListType {
-                item: a.item.join(&b.item)?,
-                shortest: a.shortest.min(b.shortest),
-                longest: a.longest.max(b.longest),
-                keys: a.keys.as_ref().filter(|&keys| b.has_keys(keys)).cloned(),
-            }))),
+            (Self::List(a), Self::List(b)) if a.lines_up_with(b) => {
+                Some(Self::List(Arc::new(ListType {
+                    item: a.item.join(&b.item)?,
+                    shortest: a.shortest.min(b.shortest),
+                    longest: a.longest.max(b.longest),
+                    keys: a.keys.as_ref().filter(|&keys| b.has_keys(keys)).cloned(),
+                })))
+            }
             _ => None,
         }
     }
@@ -126,6 +128,11 @@ impl Type {
 }
 
 impl ListType {
+    /// Whether a position means the same in both. A plain list goes with any names.
+    pub fn lines_up_with(&self, other: &Self) -> bool {
+        self.keys.is_none() || other.keys.as_ref().is_none_or(|keys| self.has_keys(keys))
+    }
+
     fn has_keys(&self, keys: &Arc<NameSet>) -> bool {
         self.keys.as_ref().is_some_and(|own| Arc::ptr_eq(own, keys) || own.names == keys.names)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::expression::{join, length, list_of, mismatch};
+use super::expression::{join, length, list_of, mismatch, other_keys};
 use super::scope::{Checker, Global};
 use crate::Invalid;
 use crate::kinds::rules::model::Variable;
@@ -131,6 +131,9 @@ impl Checker {
             let item = self.spread((value, found), &list.item, domain, expr)?;
             return Ok(Value::List(std::iter::repeat_n(item, list.longest).collect()));
         };
+        if !list.lines_up_with(found) {
+            return Err(other_keys(&expr.span));
+        }
         let len = value.items().len();
         if len != list.longest {
             let message = format!("expected a list of {}, found one of {len}", list.longest);

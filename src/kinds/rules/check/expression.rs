@@ -16,9 +16,22 @@ pub(super) fn mismatch(span: &Span, wanted: &str, found: &Type) -> Invalid {
     error_at(span, format!("expected {wanted}, found {}", found.in_words()))
 }
 
+pub(super) fn other_keys(span: &Span) -> Invalid {
+    error_at(span, "this array is indexed by other names, or by the same in another order")
+        .hint("give both arrays one set from `given`, or take the items one by one")
+}
+
+fn differ_in_keys(a: &Type, b: &Type) -> bool {
+    let (Type::List(a), Type::List(b)) = (a, b) else { return false };
+    !a.lines_up_with(b) || differ_in_keys(&a.item, &b.item)
+}
+
 /// The type that covers `wanted` and `found`.
 pub(super) fn join(wanted: &Type, found: &Type, span: &Span) -> Result<Type, Invalid> {
     wanted.join(found).ok_or_else(|| {
+        if differ_in_keys(wanted, found) {
+            return other_keys(span);
+        }
         let error = mismatch(span, &wanted.in_words(), found);
         match (wanted, found) {
             (Type::Bool, Type::Number) => error.hint("compare it, as in `x != 0`"),
