@@ -33,6 +33,7 @@ fn operand<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Operand<'a>> {
 
 /// Joins two operands by the token between them, in the run that `a` is if there is one.
 /// `Infix::Neither` would not do for comparisons: it reads `p && a < b < c` as `(p && a < b) < c`.
+#[allow(clippy::boxed_local, reason = "winnow passes both operands as one type")]
 fn combine<'a>(
     input: &mut Tokens<'_, 'a>,
     mut a: Operand<'a>,
