@@ -7,7 +7,7 @@ use puzzlespace::{Options, Registry, Verdict};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).unwrap_or("puzzles/jugs/tartaglia.ron".into());
     for puzzle in
-        Registry::builtin().load_file(&path).map_err(|error| format!("{path}: {error}"))?
+        Registry::builtin().load_all_from_file(&path).map_err(|error| error.to_string())?
     {
         match puzzle.solve(&Options::new())?.verdict {
             Verdict::Solved(solution) => {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 /// What is wrong with a puzzle's configuration, and in which field.
@@ -12,10 +13,9 @@ use std::sync::Arc;
 /// use puzzlespace::Invalid;
 ///
 /// let error = Invalid::new("a jug must hold something").field("capacities").item(1).hint("use 1 or more");
-/// assert_eq!(error.to_string(), "a jug must hold something");
+/// assert_eq!(error.to_string(), "capacities[1]: a jug must hold something (use 1 or more)");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Invalid {
     pub(crate) message: String,
@@ -48,7 +48,7 @@ impl Invalid {
         self
     }
 
-    /// Narrows the place to these bytes of a string's value.
+    /// Narrows the place to these bytes of a string's value, however the file escapes it.
     pub fn bytes(mut self, range: Range<usize>) -> Self {
         self.within_string = Some(range);
         self
@@ -69,6 +69,21 @@ impl Invalid {
     }
 }
 
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, segment) in self.path.iter().enumerate() {
+            match segment {
+                Segment::Field(name) => write!(f, "{}{name}", if index == 0 { "" } else { "." })?,
+                Segment::Item(item) => write!(f, "[{item}]")?,
+            }
+        }
+        write!(f, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
+    }
+}
+
+impl std::error::Error for Invalid {}
+
 /// Asks after the one of `names` that `typed` may be a misspelling of.
 pub(crate) fn did_you_mean<'a>(
     typed: &str,
@@ -83,22 +98,28 @@ pub(crate) fn did_you_mean<'a>(
     (distance <= typed.chars().count().div_ceil(3)).then(|| format!("did you mean `{name}`?"))
 }
 
-/// Why a puzzle could not be loaded. It displays as `line:column: message (hint)`.
+/// Why a puzzle could not be loaded. It displays as `path:line:column: message (hint)`, with the
+/// parts that it has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoadError {
     message: String,
     hint: Option<String>,
     place: Option<(Arc<str>, Range<usize>)>,
+    file: Option<Box<Path>>,
 }
 
 impl LoadError {
     pub(crate) fn new(message: impl Into<String>, hint: Option<String>) -> Self {
-        Self { message: message.into(), hint, place: None }
+        Self { message: message.into(), hint, place: None, file: None }
     }
 
     /// Marks `span`, which must lie on character boundaries of `text`.
     pub(crate) fn at(self, text: &Arc<str>, span: Range<usize>) -> Self {
         Self { place: Some((Arc::clone(text), span)), ..self }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        Self { file: Some(path.into()), ..self }
     }
 
     /// What is wrong.
@@ -127,8 +148,11 @@ impl LoadError {
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.line_and_column() {
-            write!(f, "{line}:{column}: ")?;
+        match (self.file.as_deref().map(Path::display), self.line_and_column()) {
+            (Some(file), Some((line, column))) => write!(f, "{file}:{line}:{column}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some((line, column))) => write!(f, "{line}:{column}: ")?,
+            (None, None) => {}
         }
         f.write_str(&self.message)?;
         self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use puzzlespace::graph::petgraph::algo::dijkstra;
 use puzzlespace::graph::petgraph::visit::EdgeRef;
-use puzzlespace::graph::{Format, MAX_STATES, StateGraph, View};
+use puzzlespace::graph::{Format, StateGraph, View};
 use puzzlespace::jugs::Jugs;
 use puzzlespace::{
     Algorithm, Cancel, Cost, Describe, Error, Limits, Options, Puzzle, Registry, Reverse, Search,
@@ -229,7 +229,7 @@ fn an_endless_search_ends_at_the_limit_on_states_and_leaves_the_switch_alone() {
     let options = by(Algorithm::FastBfs).limits(&Limits::new().cancelled_by(&cancel));
     let explored = StateGraph::explored(&from_fn(0, wide, |_| false), &options).unwrap();
     assert_eq!(explored.ending.stop, Some(Stop::States));
-    assert!(explored.graph.node_count() <= MAX_STATES && !cancel.is_cancelled());
+    assert!(explored.graph.node_count() <= 1_000_000 && !cancel.is_cancelled());
 }
 
 #[test]

@@ -161,7 +161,7 @@ fn costs_show_where_they_are_not_all_one() {
 #[test]
 fn a_graph_too_large_for_a_page_is_refused() {
     let result = wordy(30_000, "").render(Format::Png, View::Full, &Limits::new(), Vec::new());
-    assert!(matches!(result, Err(RenderError::TooLarge)));
+    assert!(matches!(result, Err(RenderError::TooLarge { .. })));
 }
 
 #[test]
@@ -235,4 +235,7 @@ fn graphviz_can_be_timed_out_and_cancelled() {
     ));
     assert!(matches!(render(Limits::new().cancelled_by(&cancel)), Err(RenderError::Cancelled)));
     assert!(out.is_empty());
+    let no_time = Limits::new().max_time(Duration::ZERO);
+    wordy(500, "state").render(Format::Svg, View::Full, &no_time, &mut out).unwrap();
+    assert!(String::from_utf8(out).unwrap().contains("</svg>"));
 }

@@ -112,7 +112,7 @@ fn bad_boards_are_pointed_at() {
         ("Tiles(start: [[1, 2], [3, 4]])", "no tile 4", "4"),
         ("Tiles(start: [[1, 2], [0]])", "length of 1", "[0]"),
         ("Tiles(start: [])", "1 to 25 cells", "[]"),
-        ("Tiles(start: [[1, 0]], goal: [[0], [1]])", "2 rows", "[[0], [1]]"),
+        ("Tiles(start: [[1, 0]], goal: [[0], [1]])", "height of 2", "[[0], [1]]"),
         ("Pancakes(stack: [3, 7, 3])", "two pancakes of size 3", "3"),
         ("Pancakes(stack: [])", "1 to 24", "[]"),
     ] {

@@ -30,6 +30,8 @@ fn near_misses_name_the_cause_the_place_and_the_mend() {
         ("Jugs(goal: Any(4), capacities: [3, 5], goal: Any(2))", "given twice", "goal", "remove"),
         ("Jugs(capacities: [3, 5], goal: Any(4)", "ends too early", "", "not closed"),
         ("Jugs(capacities: [3], goal: Any(3)) Jugs()", "more text", "J", "list"),
+        ("Hanoi(4)", "field's name", "4", "name: value"),
+        ("Cryptarithm(\"A = B\")", "field's name", "\"", "name: value"),
         ("", "no puzzle", "", "Jugs("),
         ("// nothing\n", "no puzzle", "", "Jugs("),
         ("Jugs(capacities: [3, /* é */ 0], goal: Any(4))", "jug B has a capacity of 0", "0", "from 1"),
@@ -87,7 +89,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     ] {
         let path = folder.path().join("crème.RON");
         std::fs::write(&path, bytes).unwrap();
-        let puzzles = Registry::builtin().load_file(&path).unwrap();
+        let puzzles = Registry::builtin().load_all_from_file(&path).unwrap();
         assert_eq!(puzzles[0].solve(&Options::new()).unwrap().solution().unwrap().length, 6);
     }
 }
@@ -96,6 +98,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn a_file_past_the_size_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(1 << 30).unwrap();
-    let error = Registry::builtin().load_file(file.path()).unwrap_err();
+    let error = Registry::builtin().load_all_from_file(file.path()).unwrap_err();
     assert!(error.message().contains("128 MiB"), "{error}");
+    assert!(error.to_string().starts_with(file.path().to_str().unwrap()));
 }

@@ -259,3 +259,20 @@ impl Ranking<u64> for Misnumbered {
 fn a_rank_past_the_size_is_an_error() {
     assert!(matches!(count(&Misnumbered, &Limits::new()), Err(Error::Inconsistent(_))));
 }
+
+#[test]
+fn later_limits_keep_an_earlier_one_that_they_do_not_set() {
+    let search_limits = Limits::new().threads(1);
+    let outcome = Search::new(&endless()).max_expanded(5).limits(&search_limits).run().unwrap();
+    assert_eq!(outcome.stats.expanded, 5);
+}
+
+/// Every state has free moves back to the start and to half its depth, and a dead-end twin.
+#[test]
+fn fast_idastar_cuts_cycles_at_any_depth() {
+    let moves = |&n: &i32| [-n, 0, n / 2, n + 1].map(|next| ((), if n < 0 { n } else { next }));
+    let line = from_fn(0, moves, |&n| n == 20_000).with_cost(|_, ()| 0);
+    let outcome =
+        Search::new(&line).algorithm(Algorithm::FastIdastar).max_expanded(50_000).run().unwrap();
+    assert_eq!((outcome.solution().unwrap().length, outcome.stats.expanded), (20_000, 39_999));
+}

@@ -77,6 +77,14 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
         Some('(') if expected("opening `[`") => {
             ("a list goes in square brackets", "write `[3, 5]`, not `(3, 5)`", here)
         }
+        Some(c)
+            if !c.is_alphabetic()
+                && said.contains("identifier")
+                && before.trim_end().ends_with(['(', ','])
+                && !before.contains(':') =>
+        {
+            ("a value needs its field's name", "write `name: value`", here)
+        }
         Some('"') if expected("identifier") => (
             "expected a name, with no quotes",
             "remove them, as in `cost: Volume` or `goal: Reach(\"h8\")`",

@@ -104,18 +104,20 @@ impl Registry {
     ///
     /// # Errors
     /// If the file cannot be read, or the first error in it.
-    pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Vec<AnyPuzzle>, LoadError> {
-        self.load_all(&read_file(path.as_ref())?)
+    pub fn load_all_from_file(&self, path: impl AsRef<Path>) -> Result<Vec<AnyPuzzle>, LoadError> {
+        let path = path.as_ref();
+        read_file(path).and_then(|text| self.load_all(&text)).map_err(|error| error.in_file(path))
     }
 
-    fn names(&self) -> impl Iterator<Item = &'static str> {
+    /// The names of the kinds, in the order of their registration.
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
         self.kinds.iter().map(|&(name, _)| name)
     }
 }
 
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.names()).finish()
+        f.debug_list().entries(self.kinds()).finish()
     }
 }
 

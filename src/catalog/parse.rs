@@ -94,8 +94,8 @@ impl<'de> Visitor<'de> for AnyKind<'_> {
         match self.0.kinds.iter().find(|&&(name, _)| name == typed) {
             Some(&(_, read)) => variant.newtype_variant_seed(Config(read)),
             None => {
-                let hint = did_you_mean(&typed, self.0.names()).unwrap_or_else(|| {
-                    format!("the kinds are {}", self.0.names().collect::<Vec<_>>().join(", "))
+                let hint = did_you_mean(&typed, self.0.kinds()).unwrap_or_else(|| {
+                    format!("the kinds are {}", self.0.kinds().collect::<Vec<_>>().join(", "))
                 });
                 Err(de::Error::custom(format!("there is no kind of puzzle `{typed}`\n{hint}")))
             }

@@ -6,7 +6,7 @@ use super::flags::FormatFlag;
 use super::output::Output;
 use super::status::{Ending, Failure};
 use super::{input, paths};
-use crate::report::Record;
+use crate::report::{Format, Record};
 use crate::search::Algorithm;
 
 /// Name the built-in puzzles
@@ -24,7 +24,14 @@ impl List {
             record.with("description", puzzle.description())
         });
         let records: Vec<_> = records.collect();
-        Output::once(context, |out| Record::write_all(&records, out, self.output.format))
+        Output::once(context, |out| {
+            Record::write_all(&records, out, self.output.format)?;
+            if self.output.format == Format::Text {
+                let kinds: Vec<_> = context.registry.kinds().collect();
+                writeln!(out, "\nA file may hold these kinds: {}.", kinds.join(", "))?;
+            }
+            Ok(())
+        })
     }
 }
 

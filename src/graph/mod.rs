@@ -30,6 +30,7 @@ mod skeleton;
 
 pub(crate) use brake::Brake;
 pub use diagram::{Diagram, View};
+/// The version of petgraph that the graphs belong to.
 pub use petgraph;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 pub use render::{Format, RenderError};
@@ -39,11 +40,13 @@ use crate::puzzle::Cost;
 use crate::search::Algorithm;
 
 /// The most states in a graph. One that would have more ends with [`Stop::States`].
-pub const MAX_STATES: usize = 1_000_000;
+const MAX_STATES: usize = 1_000_000;
 /// The most moves in a graph. One that would have more ends with [`Stop::States`].
-pub const MAX_MOVES: usize = 10_000_000;
+const MAX_MOVES: usize = 10_000_000;
 
 /// What a search [explored](Self::explored), or a [whole](Self::whole) space.
+///
+/// At 1,000,000 states or 10,000,000 moves it ends with [`Stop::States`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StateGraph<S, M> {

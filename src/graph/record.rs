@@ -12,6 +12,8 @@ use crate::search::{Algorithm, Expansion, Options, Search, Tracker, Verdict};
 
 /// Where a proof has settled the verdict, a deepening search is not followed beyond this.
 const MOST_HOPELESS_EXPANSIONS: u64 = 10_000_000;
+/// The memory that labels and a layout take afterwards, for each 100 bytes that recording takes.
+const FINISHING_PERCENT: u64 = 450;
 
 impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
     /// Searches, and gives every state that the search generated and every move that it listed.
@@ -129,6 +131,7 @@ struct Recorder<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> Recorder<'a, P> {
     fn new(puzzle: &'a P, budget: &'a Budget) -> Result<Self, Error> {
+        budget.keep_headroom(FINISHING_PERCENT);
         let tracker = Tracker::new(puzzle, budget)
             .and_then(|tracker| {
                 (tracker.len() <= MAX_STATES).then_some(tracker).ok_or(Stop::States)
@@ -151,6 +154,9 @@ impl<'a, P: Puzzle> Recorder<'a, P> {
         if self.tracker.len() > MAX_STATES || self.actions.len() + expansion.steps.len() > MAX_MOVES
         {
             return Err(Stop::States);
+        }
+        if id % 256 == 255 {
+            self.budget.check()?;
         }
         let backward = expansion.is_backward();
         self.add_new_states(Marks { met_going_backward: backward, ..Marks::default() });

@@ -73,6 +73,7 @@ pub enum RenderError {
         LARGEST_PAGE.0,
         LARGEST_PAGE.1
     )]
+    #[non_exhaustive]
     TooLarge,
     /// Graphviz had not finished after this long.
     #[error("Graphviz had not finished after {0:?}")]
@@ -137,7 +138,9 @@ impl Diagram {
             Format::Svg if !fits(LARGEST_GRAPHVIZ_SVG) => Ok(self.write_svg(view, out)?),
             Format::Png | Format::Pdf if !fits(LARGEST_PAGE) => Err(RenderError::TooLarge),
             _ => match graphviz::draw(self, format, view, limits, &mut out) {
-                Err(RenderError::NoGraphviz) if format == Format::Svg => {
+                Err(RenderError::NoGraphviz | RenderError::TimedOut(_))
+                    if format == Format::Svg =>
+                {
                     Ok(self.write_svg(view, out)?)
                 }
                 result => result,

@@ -84,6 +84,9 @@ impl Budget {
 
     /// Like [`reserve`](Self::reserve), but a refusal does not stop the run.
     pub(crate) fn has_room(&self, bytes: u64) -> bool {
+        if self.baseline.get().is_none() {
+            hints::release_freed_memory();
+        }
         self.fits(bytes) || {
             hints::release_freed_memory();
             self.fits(bytes)

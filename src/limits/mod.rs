@@ -97,6 +97,18 @@ impl fmt::Debug for Limits {
 }
 
 /// A switch that stops every run that was given it, or a clone of it.
+///
+/// ```
+/// use puzzlespace::{Cancel, Limits, Search, Stop, Verdict, from_fn};
+///
+/// let endless = from_fn(0_u64, |&n| [((), n + 1)], |_| false);
+/// let cancel = Cancel::new();
+/// let limits = Limits::new().cancelled_by(&cancel);
+/// std::thread::spawn(move || cancel.cancel());
+/// let outcome = Search::new(&endless).limits(&limits).run()?;
+/// assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Cancelled));
+/// # Ok::<(), puzzlespace::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

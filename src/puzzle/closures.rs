@@ -33,6 +33,7 @@ where
 }
 
 /// A puzzle made by [`from_fn`]. It labels states and moves by their `Debug` form.
+#[derive(Clone)]
 #[must_use]
 pub struct FnPuzzle<S, M, F, G, C = fn(&S, &M) -> Cost, H = fn(&S) -> Cost> {
     starts: Vec<S>,

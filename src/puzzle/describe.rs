@@ -5,6 +5,30 @@ use super::{Drawing, Puzzle};
 /// Puts a puzzle's states and moves into words and pictures, for reports and graphs.
 ///
 /// These are methods of the puzzle, since a packed state cannot print itself.
+///
+/// ```
+/// # use puzzlespace::{Bar, Describe, Drawing, Puzzle};
+/// # struct Tank;
+/// # impl Puzzle for Tank {
+/// #   type State = u64;
+/// #   type Move = u64;
+/// #   fn starts(&self) -> impl IntoIterator<Item = u64> { [0] }
+/// #   fn moves(&self, _: &u64, _: impl FnMut(u64, u64)) {}
+/// #   fn is_goal(&self, _: &u64) -> bool { true }
+/// # }
+/// impl Describe for Tank {
+///     fn state_label(&self, level: &u64) -> String {
+///         format!("{level} litres")
+///     }
+///     fn move_label(&self, _: &u64, litres: &u64) -> String {
+///         format!("add {litres}")
+///     }
+///     fn drawing(&self, &level: &u64) -> Option<Drawing> {
+///         Some(Drawing::bars([Bar::new("tank", level, 5)]))
+///     }
+/// }
+/// assert_eq!(Tank.drawing(&2).unwrap().to_string(), "tank ██░░░");
+/// ```
 pub trait Describe: Puzzle {
     /// One line that tells `state` from every other, such as `(3, 4)`.
     fn state_label(&self, state: &Self::State) -> String;

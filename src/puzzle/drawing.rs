@@ -110,17 +110,17 @@ impl Cell {
         Self { text: text.into(), role, group: None }
     }
 
-    /// A free square.
+    /// A free square, which prints as `.`.
     pub fn empty() -> Self {
         Self::new(".", Role::Empty)
     }
 
-    /// A free square with a mark on it, such as a target.
+    /// A free square that prints as `text`, such as `x` for a target.
     pub fn marked(text: impl Into<String>) -> Self {
         Self::new(text, Role::Empty)
     }
 
-    /// A square that nothing may enter.
+    /// A square that nothing may enter, which prints as `#`.
     pub fn wall() -> Self {
         Self::new("#", Role::Wall)
     }

@@ -76,7 +76,8 @@ pub trait Puzzle {
 
     /// An estimate of the least cost from `state` to a goal; 0 by default.
     ///
-    /// It must never overestimate, unless [`Facts::heuristic_may_overestimate`] is declared.
+    /// It must never overestimate, unless [`Facts::heuristic_may_overestimate`] is declared. For
+    /// a state from which no goal can be reached, any value will do, [`Cost::MAX`] included.
     fn heuristic(&self, state: &Self::State) -> Cost {
         let _ = state;
         0
@@ -110,8 +111,38 @@ pub trait Puzzle {
     /// Sets up what [`heuristic`](Self::heuristic) needs, such as a pattern database.
     ///
     /// It is called before every run that uses the heuristic, so keep the result in a
-    /// [`OnceLock`](std::sync::OnceLock). `auto` asks the heuristic about the starts earlier, so
-    /// give a weaker estimate until then. Call [`Budget::check`] as the work goes on.
+    /// [`OnceLock`](std::sync::OnceLock). The heuristic may be asked about the starts earlier, so
+    /// give 0 or a weaker estimate until then. Call [`Budget::check`] as the work goes on.
+    ///
+    /// ```
+    /// # use puzzlespace::{Budget, Cost, Facts, Puzzle, Search, Stop};
+    /// # use std::sync::OnceLock;
+    /// struct Countdown {
+    ///     estimates: OnceLock<Vec<Cost>>,
+    /// }
+    ///
+    /// impl Puzzle for Countdown {
+    ///     fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+    ///         if self.estimates.get().is_none() {
+    ///             let estimates = (0..=9).map(|n| budget.check().map(|()| n));
+    ///             let _ = self.estimates.set(estimates.collect::<Result<_, _>>()?);
+    ///         }
+    ///         Ok(())
+    ///     }
+    ///     fn heuristic(&self, &n: &usize) -> Cost {
+    ///         self.estimates.get().map_or(0, |estimates| estimates[n])
+    ///     }
+    ///     // …
+    /// #   type State = usize;
+    /// #   type Move = ();
+    /// #   fn starts(&self) -> impl IntoIterator<Item = usize> { [9] }
+    /// #   fn moves(&self, &n: &usize, mut emit: impl FnMut((), usize)) { emit((), n.saturating_sub(1)) }
+    /// #   fn is_goal(&self, &n: &usize) -> bool { n == 0 }
+    /// #   fn facts(&self) -> Facts { Facts::new().unit_costs(true) }
+    /// }
+    /// # let outcome = Search::new(&Countdown { estimates: OnceLock::new() }).run().unwrap();
+    /// # assert_eq!(outcome.algorithm, puzzlespace::Algorithm::FastAstar);
+    /// ```
     ///
     /// # Errors
     /// The limit that `budget` reported.

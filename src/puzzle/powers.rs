@@ -35,13 +35,19 @@ pub trait Ranking<S> {
 ///
 /// Its states may differ from the original's states `S`, so that they can carry what makes the
 /// heuristic quick to update. Its starts, moves, costs and goals must match the original's. It is
-/// prepared before it is searched.
+/// prepared before it is searched. `src/kinds/tiles/patterns.rs` is a worked example.
 pub trait Stronger<S>: Puzzle {
     /// The state of the original puzzle that `state` stands for.
     fn original(&self, state: &Self::State) -> S;
 }
 
 /// A least-cost solution that needs no search; see [`Puzzle::direct`].
+///
+/// ```
+/// // Counting from 0 to a billion, at a cost of 1 a step.
+/// let steps = (1..=1_000_000_000_u64).map(|n| ("add one", n));
+/// let direct = puzzlespace::Direct::new(0, 1_000_000_000, 1_000_000_000, steps);
+/// ```
 pub struct Direct<'a, S, M> {
     pub(crate) start: S,
     pub(crate) length: u64,

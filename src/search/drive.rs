@@ -74,6 +74,18 @@ impl Run<'_> {
             let direct = puzzle.direct().ok_or_else(no_direct_solution)?;
             return Solution::from_direct(puzzle, direct).map(Verdict::Solved);
         }
+        // `auto` may have found the heuristic weak only because it was not yet prepared.
+        let trusts_heuristic = !puzzle.facts().heuristic_may_overestimate;
+        if self.options.algorithm == Algorithm::Auto
+            && trusts_heuristic
+            && self.algorithm == Algorithm::FastBfs
+        {
+            if let Err(stop) = puzzle.prepare(self.budget) {
+                return Ok(Verdict::Stopped(stop));
+            }
+            self.algorithm = auto::choose(puzzle);
+            self.informed = self.algorithm.is_informed();
+        }
         Ok(match self.search(puzzle, observer)? {
             Ok(Some(path)) => Verdict::Solved(Solution::replay(puzzle, path)?),
             Ok(None) => Verdict::Unsolvable(EXHAUSTED.to_owned()),
@@ -213,7 +225,7 @@ impl<S> Attempt<S> {
 
 fn no_direct_solution() -> Error {
     let why = "direct needs a method of the puzzle's own that solves it without a search, and this \
-               puzzle has none";
+               puzzle has none in this size and with these rules";
     Error::Unsupported(why.to_owned())
 }
 

@@ -26,7 +26,7 @@ use crate::run::{Error, Step, checked_steps};
 type Observer<'a, P> =
     Box<dyn FnMut(&Expansion<'_, <P as Puzzle>::State, <P as Puzzle>::Move>) + 'a>;
 
-/// One search of one puzzle.
+/// One search of one puzzle. It runs on the thread that made it; send [`Options`] between threads.
 ///
 /// ```
 /// use puzzlespace::{Algorithm, Search, jugs::Jugs};
@@ -56,15 +56,33 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
+    /// See [`Options::weight`].
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.options.weight = weight;
+        self
+    }
+
+    /// See [`Options::use_proof`].
+    pub fn use_proof(mut self, use_proof: bool) -> Self {
+        self.options.use_proof = use_proof;
+        self
+    }
+
     /// Chooses the algorithm.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.options.algorithm = algorithm;
         self
     }
 
-    /// Replaces all the limits.
+    /// Takes these limits. One on time, memory or expansions that they do not set stays as it was.
     pub fn limits(mut self, limits: &Limits) -> Self {
-        self.options.limits = limits.clone();
+        let Limits { time, memory, expanded, .. } = self.options.limits;
+        self.options.limits = Limits {
+            time: limits.time.or(time),
+            memory: limits.memory.or(memory),
+            expanded: limits.expanded.or(expanded),
+            ..limits.clone()
+        };
         self
     }
 
@@ -87,6 +105,17 @@ impl<'a, P: Puzzle> Search<'a, P> {
     }
 
     /// Calls `observer` at each expansion, which slows the search but does not change it.
+    ///
+    /// ```
+    /// use puzzlespace::{Algorithm, Search, from_fn};
+    ///
+    /// let puzzle = from_fn(1_u64, |&n| [("add one", n + 1), ("double", n * 2)], |&n| n == 6);
+    /// let mut order = Vec::new();
+    /// let search = Search::new(&puzzle).algorithm(Algorithm::Bfs);
+    /// search.observe(|expansion| order.push(*expansion.state)).run()?;
+    /// assert_eq!(order, [1, 2, 3]);
+    /// # Ok::<(), puzzlespace::Error>(())
+    /// ```
     pub fn observe(mut self, observer: impl FnMut(&Expansion<'_, P::State, P::Move>) + 'a) -> Self {
         self.observer = Some(Box::new(observer));
         self

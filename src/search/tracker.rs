@@ -23,10 +23,13 @@ pub(crate) struct Way {
     /// The times that the state is in the frontier: above 1 only in a deepening search.
     waiting: u32,
     is_reached: bool,
+    /// Whether it is the only state at some depth of a deepening search's path.
+    is_on_path: bool,
 }
 
 impl Way {
-    const UNKNOWN: Self = Self { g: 0, depth: 0, parent: 0, waiting: 0, is_reached: false };
+    const UNKNOWN: Self =
+        Self { g: 0, depth: 0, parent: 0, waiting: 0, is_reached: false, is_on_path: false };
 }
 
 /// One depth of a deepening search's path.
@@ -152,6 +155,9 @@ impl<S: Clone + Eq + Hash> Tracker<S> {
     fn descend(&mut self, id: Id, depth: usize, is_beside: bool, children: &[(Id, Cost)]) {
         let mut frame = Frame { only: Some(id), ..Frame::default() };
         for finished in self.path.split_off(depth.min(self.path.len())) {
+            if let Some(only) = finished.only {
+                self.store.data_mut(only).is_on_path = false;
+            }
             if is_beside {
                 frame = Frame { only: None, ..finished };
             } else {
@@ -159,10 +165,10 @@ impl<S: Clone + Eq + Hash> Tracker<S> {
             }
         }
         self.take_up(id, depth);
+        self.store.data_mut(id).is_on_path |= !is_beside;
         let way = self.way(id);
         for &(child, cost) in children {
-            let is_on_path = [id, way.parent].contains(&child)
-                || self.path.iter().any(|frame| frame.only == Some(child));
+            let is_on_path = [id, way.parent].contains(&child) || self.way(child).is_on_path;
             if !is_on_path {
                 let g = way.g.saturating_add(cost);
                 if self.way(child).waiting == 0 {
@@ -212,13 +218,13 @@ impl<S: Clone + Eq + Hash> Tracker<S> {
             while self.way(id).waiting > 0 {
                 self.leave(id);
             }
-            self.store.data_mut(id).is_reached = false;
+            *self.store.data_mut(id) = Way::UNKNOWN;
         }
     }
 
     fn set_way(&mut self, id: Id, parent: Id, g: Cost, depth: u32) {
         let way = self.store.data_mut(id);
-        *way = Way { g, depth, parent, waiting: way.waiting, is_reached: true };
+        *way = Way { g, depth, parent, is_reached: true, ..*way };
     }
 
     fn enter(&mut self, id: Id) {

@@ -48,13 +48,17 @@ fn check_board(board: &[Vec<usize>], field: &str, grid: Grid) -> Result<Vec<usiz
     let error = |message: String| Invalid::new(message).field(field);
     let (Grid { rows, columns }, cells) = (grid, grid.cells());
     if board.len() != rows {
-        return Err(error(format!("the goal has {} rows, and the start {rows}", board.len())));
+        return Err(error(format!(
+            "the goal has a height of {}, and the start of {rows}",
+            board.len()
+        )));
     }
     if let Some(row) = board.iter().position(|row| row.len() != columns) {
-        let message = format!("this row has a length of {}, not {columns}", board[row].len());
-        return Err(error(message)
-            .item(row)
-            .hint("every row must be as long as the start's first"));
+        let message = format!(
+            "this row has a length of {}, and the start's first row of {columns}",
+            board[row].len()
+        );
+        return Err(error(message).item(row).hint("make all the rows equally long"));
     }
     if !(1..=MOST_CELLS).contains(&cells) {
         let message = format!("a board must have 1 to {MOST_CELLS} cells, not {cells}");

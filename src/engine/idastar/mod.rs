@@ -5,7 +5,11 @@
 //! their children. That visits the same tree, but lets the processor overlap independent states
 //! and their table look-ups, and keep or drop a child without a branch.
 
+mod path;
+
 use std::ops::Range;
+
+use path::{DEEP, DeepPath, Depth, Node, PathCost, path_to};
 
 use crate::limits::Stop;
 use crate::puzzle::{Cost, Puzzle};
@@ -14,52 +18,6 @@ use crate::run::{Found, Monitor, Place};
 /// Until this many expansions, states are expanded one by one, as in the textbook.
 const BATCHING_FROM: u64 = 1 << 14;
 const BATCH: usize = 192;
-
-#[derive(Clone)]
-struct Node<S, G> {
-    state: S,
-    /// An index into the stack. The start is its own parent.
-    parent: u32,
-    g: G,
-}
-
-/// The cost of the path to a node.
-trait PathCost: Copy + Default {
-    /// Whether the search checks the whole path for cycles, and not only for a step straight back.
-    const CHECKS_PATH: bool;
-
-    /// The cost after one more move, and whether this type can take such a move.
-    fn after(self, cost: Cost) -> (Self, bool);
-    fn at_depth(self, depth: usize) -> Cost;
-}
-
-impl PathCost for Cost {
-    const CHECKS_PATH: bool = true;
-
-    fn after(self, cost: Cost) -> (Self, bool) {
-        (self.saturating_add(cost), true)
-    }
-
-    fn at_depth(self, _: usize) -> Cost {
-        self
-    }
-}
-
-/// With unit costs g is the depth, and the bound ends any cycle.
-#[derive(Clone, Copy, Default)]
-struct Depth;
-
-impl PathCost for Depth {
-    const CHECKS_PATH: bool = false;
-
-    fn after(self, cost: Cost) -> (Self, bool) {
-        (self, cost == 1)
-    }
-
-    fn at_depth(self, depth: usize) -> Cost {
-        depth as Cost
-    }
-}
 
 enum Iteration<S> {
     Solved(Vec<S>),
@@ -101,6 +59,7 @@ fn deepen<P: Puzzle, G: PathCost>(
     // Both arrays keep stale nodes beyond their live part, so that a write needs no condition.
     let mut stack = vec![Node { state: start, parent: 0, g: G::default() }];
     let mut children = stack.clone();
+    let mut deep_path = DeepPath::new();
     // For each depth, the part of the stack that waits.
     let mut levels: Vec<Range<usize>> = std::iter::once(0..1).collect();
     // The least `f - (bound + 1)`, wrapping, so that an f within the bound counts as huge.
@@ -112,7 +71,8 @@ fn deepen<P: Puzzle, G: PathCost>(
             levels.pop();
             continue;
         }
-        let most = if monitor.meter.expanded < BATCHING_FROM { 1 } else { BATCH };
+        let is_single = monitor.meter.expanded < BATCHING_FROM || G::CHECKS_PATH && depth >= DEEP;
+        let most = if is_single { 1 } else { BATCH };
         let size = if waiting.len() < 2 * most { waiting.len() } else { most };
         let batch = waiting.start..waiting.start + size;
         levels[depth].start = batch.end;
@@ -122,7 +82,7 @@ fn deepen<P: Puzzle, G: PathCost>(
             Err(goal) => return Ok(Iteration::Solved(path_to(&stack, goal))),
         };
         if G::CHECKS_PATH {
-            count = drop_cycles(&stack, &mut children[..count]);
+            count = deep_path.drop_cycles(&stack, (waiting.start, depth), &mut children[..count]);
         }
         let top = waiting.end;
         if stack.len() < top + count {
@@ -214,29 +174,4 @@ fn keep_within<P: Puzzle, G: PathCost>(
     }
     *least_excess = least;
     count
-}
-
-/// Moves the children that are not on their own path to the front, and returns how many they are.
-fn drop_cycles<S: Eq, G>(stack: &[Node<S, G>], children: &mut [Node<S, G>]) -> usize {
-    let mut count = 0;
-    for index in 0..children.len() {
-        let child = &children[index];
-        if ancestry(stack, child.parent as usize).all(|state| *state != child.state) {
-            children.swap(count, index);
-            count += 1;
-        }
-    }
-    count
-}
-
-/// The states from `index` back to the start.
-fn ancestry<S, G>(stack: &[Node<S, G>], index: usize) -> impl Iterator<Item = &S> {
-    let parent = |&index: &usize| (index > 0).then(|| stack[index].parent as usize);
-    std::iter::successors(Some(index), parent).map(|index| &stack[index].state)
-}
-
-fn path_to<S: Clone, G>(stack: &[Node<S, G>], index: usize) -> Vec<S> {
-    let mut path: Vec<S> = ancestry(stack, index).cloned().collect();
-    path.reverse();
-    path
 }

@@ -1,0 +1,110 @@
+//! The paths that lie in IDA*'s stack: their cost, and the check for cycles.
+
+use std::hash::Hash;
+
+use foldhash::HashSet;
+
+use crate::puzzle::Cost;
+
+/// From this depth a path is looked up and not walked, so that a deep search is not quadratic.
+pub(super) const DEEP: usize = 128;
+
+#[derive(Clone)]
+pub(super) struct Node<S, G> {
+    pub state: S,
+    /// An index into the stack. The start is its own parent.
+    pub parent: u32,
+    pub g: G,
+}
+
+/// The cost of the path to a node.
+pub(super) trait PathCost: Copy + Default {
+    /// Whether the search checks the whole path for cycles, and not only for a step straight back.
+    const CHECKS_PATH: bool;
+
+    /// The cost after one more move, and whether this type can take such a move.
+    fn after(self, cost: Cost) -> (Self, bool);
+    fn at_depth(self, depth: usize) -> Cost;
+}
+
+impl PathCost for Cost {
+    const CHECKS_PATH: bool = true;
+
+    fn after(self, cost: Cost) -> (Self, bool) {
+        (self.saturating_add(cost), true)
+    }
+
+    fn at_depth(self, _: usize) -> Cost {
+        self
+    }
+}
+
+/// With unit costs g is the depth, and the bound ends any cycle.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Depth;
+
+impl PathCost for Depth {
+    const CHECKS_PATH: bool = false;
+
+    fn after(self, cost: Cost) -> (Self, bool) {
+        (self, cost == 1)
+    }
+
+    fn at_depth(self, depth: usize) -> Cost {
+        depth as Cost
+    }
+}
+
+/// The part of the current path from depth `DEEP` on, where states are expanded one by one.
+pub(super) struct DeepPath<S> {
+    states: Vec<S>,
+    members: HashSet<S>,
+    /// Where the first of them lies in the stack.
+    first: usize,
+}
+
+impl<S: Clone + Eq + Hash> DeepPath<S> {
+    pub fn new() -> Self {
+        Self { states: Vec::new(), members: HashSet::default(), first: 0 }
+    }
+
+    /// Moves the children that are not on their own path to the front, and returns how many they
+    /// are. They come from the batch at `depth` that begins at `index`.
+    pub fn drop_cycles<G>(
+        &mut self,
+        stack: &[Node<S, G>],
+        (index, depth): (usize, usize),
+        children: &mut [Node<S, G>],
+    ) -> usize {
+        if let Some(kept) = depth.checked_sub(DEEP) {
+            self.states.drain(kept..).for_each(|state| _ = self.members.remove(&state));
+            self.states.push(stack[index].state.clone());
+            self.members.insert(stack[index].state.clone());
+            self.first = if kept == 0 { index } else { self.first };
+        }
+        let mut count = 0;
+        for at in 0..children.len() {
+            let Node { state, parent, .. } = &children[at];
+            let walk_from = if depth < DEEP { *parent as usize } else { self.first };
+            let is_cycle = depth >= DEEP && self.members.contains(state)
+                || ancestry(stack, walk_from).any(|ancestor| ancestor == state);
+            if !is_cycle {
+                children.swap(count, at);
+                count += 1;
+            }
+        }
+        count
+    }
+}
+
+/// The states from `index` back to the start.
+fn ancestry<S, G>(stack: &[Node<S, G>], index: usize) -> impl Iterator<Item = &S> {
+    let parent = |&index: &usize| (index > 0).then(|| stack[index].parent as usize);
+    std::iter::successors(Some(index), parent).map(|index| &stack[index].state)
+}
+
+pub(super) fn path_to<S: Clone, G>(stack: &[Node<S, G>], index: usize) -> Vec<S> {
+    let mut path: Vec<S> = ancestry(stack, index).cloned().collect();
+    path.reverse();
+    path
+}
