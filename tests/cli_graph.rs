@@ -116,7 +116,7 @@ fn a_drawing_that_fails_or_is_interrupted_leaves_the_old_file_and_no_other() {
     use std::os::unix::fs::PermissionsExt;
 
     let sandbox = Sandbox::new();
-    sandbox.write("out/a.svg", "old");
+    sandbox.write("out/a.png", "old");
     for (script, flags, code) in [
         ("exit 1", "", 2),
         ("exec /bin/sleep 60", "--max-time 300ms", 3),
@@ -124,9 +124,9 @@ fn a_drawing_that_fails_or_is_interrupted_leaves_the_old_file_and_no_other() {
     ] {
         sandbox.write("dot", format!("#!/bin/sh\n{script}\n"));
         std::fs::set_permissions(sandbox.path("dot"), PermissionsExt::from_mode(0o755)).unwrap();
-        let mut command = sandbox.command(&format!("graph die-hard -o out/a.svg {flags}"));
+        let mut command = sandbox.command(&format!("graph die-hard -o out/a.png {flags}"));
         Ran::from(command.env("PATH", sandbox.path("")).output().unwrap()).exits(code);
-        assert_eq!(sandbox.read("out/a.svg"), "old");
+        assert_eq!(sandbox.read("out/a.png"), "old");
         assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
     }
 }

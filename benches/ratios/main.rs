@@ -12,9 +12,9 @@ use std::process::Command;
 
 use jobs::{ELEVEN_PANCAKES, Korf, TILES_3X4};
 
-/// Jobs are repeated, in turn, and the best time counts: other work only ever slows them.
+/// A row's jobs take turns, equally often, and the best time counts: other work only slows them.
 const MOST_ROUNDS: usize = 7;
-const SECONDS_FOR_A_JOB: f64 = 10.0;
+const SECONDS_FOR_A_ROW: f64 = 15.0;
 
 struct Row {
     name: &'static str,
@@ -69,7 +69,6 @@ struct Measure {
     /// The growth of the peak resident size, or 0 where the system does not tell.
     bytes: f64,
     spent: f64,
-    rounds: usize,
 }
 
 fn main() {
@@ -93,7 +92,7 @@ fn main() {
 
     let cache = tempfile::tempdir().expect("a temporary folder");
     let korf = Korf { instances: instances.as_deref(), cache: cache.path() };
-    let mut measures = HashMap::new();
+    let mut too_slow_to_repeat = HashMap::new();
     println!("| Work | Seconds | Yardstick | Speed-up | Target | Peak MB | Yardstick | Met |");
     println!("|---|--:|--:|--:|--:|--:|--:|---|");
     for row in
@@ -103,30 +102,35 @@ fn main() {
             println!("| {} | not run: it needs `--korf FILE` |", row.name);
             continue;
         }
+        let (mut ours, mut yardstick) = (Measure::default(), Measure::default());
         for _ in 0..MOST_ROUNDS {
-            for job in [row.ours, row.yardstick] {
-                measure(job, &korf, measures.entry(job).or_default());
+            measure(row.ours, &korf, &mut ours);
+            match too_slow_to_repeat.get(row.yardstick) {
+                Some(&known) => yardstick = known,
+                None => measure(row.yardstick, &korf, &mut yardstick),
+            }
+            if ours.spent + yardstick.spent > SECONDS_FOR_A_ROW {
+                break;
             }
         }
-        print_row(row, measures[row.ours], measures[row.yardstick]);
+        if yardstick.seconds > SECONDS_FOR_A_ROW {
+            too_slow_to_repeat.insert(row.yardstick, yardstick);
+        }
+        print_row(row, ours, yardstick);
     }
 }
 
 fn measure(job: &str, korf: &Korf<'_>, best: &mut Measure) {
-    if best.rounds == MOST_ROUNDS || best.spent > SECONDS_FOR_A_JOB {
-        return;
-    }
     let mut child = Command::new(std::env::current_exe().expect("this program"));
     child.args(korf.instances.iter().flat_map(|path| ["--korf".as_ref(), path.as_os_str()]));
     let output = child.args(["--job", job]).arg(korf.cache).output().expect("the job starts");
     assert!(output.status.success(), "{job}: {}", String::from_utf8_lossy(&output.stderr));
     let text = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-    if best.rounds == 0 || numbers[0] < best.seconds {
+    if best.spent == 0.0 || numbers[0] < best.seconds {
         (best.seconds, best.bytes) = (numbers[0], numbers[1]);
     }
     best.spent += numbers[0];
-    best.rounds += 1;
 }
 
 fn print_row(row: &Row, ours: Measure, yardstick: Measure) {

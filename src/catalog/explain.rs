@@ -95,7 +95,7 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
         }
         Some('"') if expected("integer") => ("a number takes no quotes", "remove them", here),
         Some(c) if c.is_alphanumeric() && expected("string") => {
-            ("text goes in double quotes", "write \"A\", not A", here)
+            ("text goes in double quotes", "put them around it, as in \"A\" or \"2\"", here)
         }
         Some('{' | '(') if expected("identifier") && before.lines().all(is_blank) => {
             ("a puzzle begins with the name of its kind", EXAMPLE, here)

@@ -1,5 +1,6 @@
 //! Works on many puzzles at once, and writes their reports in order.
 
+use crate::limits::threads_to_use;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -32,7 +33,7 @@ pub(super) fn in_order<T: Send>(
     threads: Option<NonZeroUsize>,
     work: impl Fn(T, &mut dyn Write) -> Ending + Sync,
 ) -> Ending {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, Into::into);
+    let threads = threads_to_use(threads.map(NonZeroUsize::get));
     let first: Vec<T> = items.by_ref().take(threads.min(MOST_REPORTS)).collect();
     let threads = first.len();
     let items = first.into_iter().chain(items).take_while(|_| !context.cancel.is_cancelled());

@@ -85,7 +85,13 @@ impl Args {
         {
             let ending = instance.and_then(|instance| {
                 self.compare(context, &instance, |comparison| {
-                    let command = || format!("puzzlespace solve {}", instance.as_argument());
+                    let command = || {
+                        format!(
+                            "puzzlespace solve {}{}",
+                            instance.as_argument(),
+                            self.search.as_arguments()
+                        )
+                    };
                     summary.iter_mut().for_each(|summary| summary.add(comparison, command));
                     plot.iter_mut().for_each(|plot| plot.add(comparison));
                     match &brief {

@@ -62,6 +62,13 @@ pub(super) struct SearchFlags {
 }
 
 impl SearchFlags {
+    /// The flags that differ from their defaults, each after a space, for a command to paste.
+    pub fn as_arguments(&self) -> String {
+        let is_weighted = self.weight != Options::new().weight;
+        let weight = if is_weighted { format!(" --weight {}", self.weight) } else { String::new() };
+        weight + if self.no_proof { " --no-proof" } else { "" }
+    }
+
     pub fn options(&self, algorithm: Algorithm, limits: &Limits) -> Options {
         let (weight, use_proof) = (self.weight, !self.no_proof);
         Options { algorithm, weight, use_proof, limits: limits.clone() }

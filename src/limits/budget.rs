@@ -88,6 +88,7 @@ impl Budget {
             hints::release_freed_memory();
         }
         self.fits(bytes) || {
+            self.limits.cache.drop_unused();
             hints::release_freed_memory();
             self.fits(bytes)
         }
@@ -128,7 +129,7 @@ impl Budget {
     }
 
     pub(crate) fn threads(&self) -> Option<usize> {
-        self.limits.threads
+        self.limits.threads.map(|threads| super::threads_to_use(Some(threads)))
     }
 
     pub(crate) fn cache(&self) -> &Cache {

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -16,7 +16,8 @@ type Table = Arc<Vec<u8>>;
 
 /// Keeps pattern databases between runs: in memory and, if it is given one, in a folder.
 ///
-/// Clones share their tables. A file is written atomically and ends in a checksum, so a damaged
+/// Clones share their tables, and give up those not in use when a run is short of memory.
+/// A file is written atomically and ends in a checksum, so a damaged
 /// one is rebuilt, two processes may race, and a folder that cannot be written only costs time.
 #[derive(Clone, Default)]
 pub struct Cache {
@@ -36,6 +37,14 @@ impl Cache {
     /// A cache that also keeps its tables in `folder`, which is created when first needed.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..Self::default() }
+    }
+
+    /// Frees the tables that no puzzle holds. They can be read or built again.
+    pub(super) fn drop_unused(&self) {
+        let slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        for mut slot in slots.values().filter_map(|slot| slot.try_lock().ok()) {
+            slot.take_if(|table| Arc::strong_count(table) == 1);
+        }
     }
 
     /// The table of this name. If there is none yet, `fill` writes it.
@@ -72,10 +81,13 @@ impl Cache {
 
 /// Waits for another thread's build without overrunning this run's own limits.
 fn wait_for<'a>(slot: &'a Slot, budget: &Budget) -> Result<MutexGuard<'a, Option<Table>>, Stop> {
+    // Even a run with no time to spend waits as long as reading a file may take.
+    let patience = Instant::now() + Duration::from_millis(100);
     loop {
         match slot.try_lock() {
             Ok(guard) => return Ok(guard),
             Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) if Instant::now() < patience => {}
             Err(TryLockError::WouldBlock) => budget.check()?,
         }
         std::thread::sleep(Duration::from_millis(2));
@@ -105,5 +117,22 @@ fn write(path: &Path, key: u64, table: &[u8]) -> io::Result<()> {
 impl fmt::Debug for Cache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cache").field("folder", &self.folder).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::Limits;
+
+    #[test]
+    fn a_shortage_of_memory_frees_only_the_tables_not_in_use() {
+        let limits = Limits::new().max_memory(1 << 40);
+        let budget = Budget::new(&limits);
+        let table = |name| limits.cache.table(name, 1, &budget, |_| Ok(())).unwrap();
+        let (held, idle) = (table("held"), Arc::downgrade(&table("idle")));
+        assert!(idle.upgrade().is_some());
+        assert!(!budget.has_room(1 << 41));
+        assert!(idle.upgrade().is_none() && Arc::ptr_eq(&held, &table("held")));
     }
 }

@@ -60,7 +60,8 @@ impl Limits {
         self
     }
 
-    /// The threads that counting and the building of tables use; one for each core by default.
+    /// The threads that counting and the building of tables use; one for each core by default,
+    /// and four at most.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads.max(1));
         self
@@ -83,6 +84,12 @@ impl Limits {
         self.progress = Some(Arc::new(listener));
         self
     }
+}
+
+/// Far more threads than cores would only slow a run, and its answer to a limit.
+pub(crate) fn threads_to_use(wanted: Option<usize>) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    wanted.map_or(cores, |wanted| wanted.min(4 * cores))
 }
 
 impl fmt::Debug for Limits {

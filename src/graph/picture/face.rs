@@ -81,7 +81,7 @@ fn board(columns: usize, cells: &[Cell]) -> Option<Grid> {
     let width = SIDE.max((widest * 1.25 + 2.0).ceil());
     let tile = |cell: &Cell| {
         let fill = match cell.group {
-            _ if cell.role == empty.role => "#c9d3e0",
+            _ if cell.role == empty.role => "#f3ead6",
             _ if cell.role == wall.role => "#475569",
             _ if cell.role == Cell::hero("").role => "#f87171",
             Some(group) => PIECES[group as usize % PIECES.len()],
