@@ -15,7 +15,10 @@ const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder
 const executablePath = candidates.find(existsSync);
 assert.ok(executablePath, "there is no `chromium` on the PATH");
 
-export const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
+/** Long enough that only a hang reaches it, however busy the machine is. */
+const timeout = 10 * 60 * 1000;
+
+export const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"], timeout });
 
 const run = (args) => execFileSync(command, args, { encoding: "utf8", stdio: "pipe" });
 
@@ -32,6 +35,7 @@ export function compare(args) {
 export async function withPage(args, use) {
   const folder = mkdtempSync(join(tmpdir(), "explorer-"));
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(timeout);
   try {
     const file = join(folder, "page.html");
     run(["explore", ...args, "-o", file]);
@@ -42,12 +46,41 @@ export async function withPage(args, use) {
     await page.goto(address);
     assert.deepEqual(problems, []);
     await use(page);
-    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await frame(page);
     assert.deepEqual(problems, []);
   } finally {
     await page.close();
     rmSync(folder, { recursive: true });
   }
+}
+
+/** Waits for the picture. A change of size is noticed in one frame, and painted in the next. */
+export function frame(page) {
+  return page.evaluate(async () => {
+    for (let count = 0; count < 3; count++) await new Promise(requestAnimationFrame);
+  });
+}
+
+/** The texts that the first panel paints when a key is pressed, each with its place. */
+export async function paintedTexts(page, key) {
+  await frame(page);
+  const painted = await page.evaluateHandle(() => {
+    const context = document.querySelector(".panel canvas").getContext("2d");
+    const { clearRect, fillText } = CanvasRenderingContext2D.prototype;
+    const texts = [];
+    context.clearRect = (...box) => {
+      texts.length = 0;
+      clearRect.apply(context, box);
+    };
+    context.fillText = (text, x, y, most) => {
+      texts.push({ text, x, y });
+      fillText.call(context, text, x, y, most);
+    };
+    return texts;
+  });
+  await page.keyboard.press(key);
+  await frame(page);
+  return painted.jsonValue();
 }
 
 /** The counters that each panel shows. */
