@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { browser, compare, counters, withPage } from "./support.js";
+import { browser, compare, counters, frame, paintedTexts, withPage } from "./support.js";
 
 after(() => browser.close());
 
@@ -14,7 +14,6 @@ const ENDLESS =
 
 const texts = (page, selector) => page.locator(selector).allTextContents();
 const text = (page, selector) => page.locator(selector).textContent();
-const frame = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
 const picture = async (page, panel) => {
   await frame(page);
   return page
@@ -183,4 +182,51 @@ test("nothing overflows a phone", () =>
     await page.setViewportSize({ width: 360, height: 700 });
     await page.keyboard.press("End");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  }));
+
+test("a tap on a phone brings the state into view", () =>
+  withPage(["die-hard"], async (page) => {
+    await page.setViewportSize({ width: 360, height: 700 });
+    const { x, y } = (await paintedTexts(page, "End")).find(({ text }) => text === "(3, 0)");
+    await page.locator(".panel canvas").first().click({ position: { x, y } });
+    assert.equal(await text(page, "#label"), "(3, 0)");
+    const box = await page.locator("#label").boundingBox();
+    assert.ok(box.y > 0 && box.y < 600, `at ${box.y}`);
+  }));
+
+test("a small graph shows each cost once", () => {
+  const edges = `[("S", "A", 2), ("A", "S", 2), ("A", "G", 3), ("G", "A", 7), ("S", "G", 9)]`;
+  const puzzle = `Graph(edges: ${edges}, start: "S", goals: ["G"], directed: true)`;
+  return withPage([puzzle], async (page) => {
+    const painted = (await paintedTexts(page, "End")).map(({ text }) => text);
+    assert.deepEqual(painted.sort(), ["2", "3", "7", "9", "A", "G", "S"]);
+  });
+});
+
+test("a long label is wrapped, and hides neither the others nor the hint", () => {
+  const long = "the far bank of the river, beyond the old mill";
+  const puzzle = `Graph(edges: [("S", "${long}", 1)], start: "S", goals: ["${long}"])`;
+  return withPage([puzzle], async (page) => {
+    const painted = await paintedTexts(page, "h");
+    assert.equal(painted.map(({ text }) => text).join(" "), `S ${long}`);
+    const word = page.locator(".hinted .to");
+    assert.ok(await word.evaluate((span) => span.clientWidth >= span.scrollWidth));
+  });
+});
+
+test("the keys still work after a speed is chosen", () =>
+  withPage(["die-hard"], async (page) => {
+    await page.focus("#speed");
+    await page.keyboard.press("ArrowRight");
+    assert.match(await text(page, "#time"), /^step 1 of/);
+    await page.keyboard.press("Space");
+    assert.doesNotMatch(await text(page, "#time"), /^step 1 of/);
+  }));
+
+test("a goal reached from a chosen state is not called the puzzle's best", () =>
+  withPage(["die-hard"], async (page) => {
+    const { x, y } = (await paintedTexts(page, "End")).find(({ text }) => text === "(2, 5)");
+    await page.locator(".panel canvas").first().click({ position: { x, y } });
+    await page.getByRole("button", { name: "pour B -> A" }).click();
+    assert.match(await text(page, "#progress"), /in 1 move: .* from the state that you chose/);
   }));

@@ -8,7 +8,7 @@ const STYLES: [&str; 2] = [include_str!("page/theme.css"), include_str!("page/la
 
 /// Each module comes after those that it imports. They are joined into one scope, so their
 /// top-level names must differ, and an import must stand on one line.
-const MODULES: [&str; 17] = [
+const MODULES: [&str; 18] = [
     include_str!("page/dom.js"),
     include_str!("page/data.js"),
     include_str!("page/replay.js"),
@@ -19,6 +19,7 @@ const MODULES: [&str; 17] = [
     include_str!("page/scene.js"),
     include_str!("page/paint-states.js"),
     include_str!("page/paint-lines.js"),
+    include_str!("page/paint-captions.js"),
     include_str!("page/gestures.js"),
     include_str!("page/panel.js"),
     include_str!("page/inspector.js"),

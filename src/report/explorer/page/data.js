@@ -140,6 +140,25 @@ export class Space {
     }));
   }
 
+  /**
+   * @param {number} from
+   * @param {number} to
+   * @returns {Move | undefined}
+   */
+  cheapestMove(from, to) {
+    const moves = (this.moves(from) ?? []).filter((move) => move.to === to);
+    return moves.sort((a, b) => Number(a.cost - b.cost))[0];
+  }
+
+  /**
+   * Whether a move can be taken back at the same cost.
+   * @param {number} from
+   * @param {number} to
+   */
+  isTwoWay(from, to) {
+    return this.cheapestMove(from, to)?.cost === this.cheapestMove(to, from)?.cost;
+  }
+
   /** @param {number} id */
   neighbours(id) {
     return this.targets.subarray(this.firstMove[id], this.firstMove[id + 1]);

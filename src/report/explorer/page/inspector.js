@@ -53,9 +53,11 @@ function progress({ space, state, origin, made, cost }) {
   if (space.isGoal[state]) {
     if (made.length === 0) return "This is a goal.";
     const least = space.distance(origin);
-    if (least === null) return `Goal reached in ${sofar}.`;
+    const reached = `Goal reached in ${sofar}`;
+    if (least === null) return `${reached}.`;
     const judgement = least === cost ? "the best possible" : `the best is ${grouped(least)}`;
-    return `Goal reached in ${sofar}: ${judgement}.`;
+    const scope = origin < space.payload.starts ? "" : " from the state that you chose";
+    return `${reached}: ${judgement}${scope}.`;
   }
   const moves = space.moves(state);
   if (!moves) return "The explored part ends here: the page does not hold this state's moves.";

@@ -42,7 +42,8 @@ export function followKeys(actions) {
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isArrow = key.startsWith("Arrow");
-    const owners = key === " " ? "button, select" : isArrow ? "[type=radio], select" : ":not(*)";
+    // The list of speeds keeps the focus after a choice, so it gets only Enter, up and down.
+    const owners = key === " " ? "button" : isArrow ? "[type=radio]" : ":not(*)";
     const isTaken = document.activeElement?.matches(owners);
     if (event.ctrlKey || event.metaKey || event.altKey || isTaken) return;
     const action = actions[isArrow && event.shiftKey ? `Shift+${key}` : key];

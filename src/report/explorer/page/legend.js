@@ -53,7 +53,7 @@ export function showLegend({ space, palette, colouring, farthest }, replays) {
     ...(colouring === "distance" ? [] : [entry("unseen", "not reached")]),
     entry("frontier", "frontier"),
     ...(showsDropped ? [entry("dropped", "left untried")] : []),
-    shades[colouring],
+    ...(colouring === "distance" && space.goals.length === 0 ? [] : [shades[colouring]]),
     entry("current", "current"),
     entry("solution", "solution"),
     entry("goal", "goal"),

@@ -125,7 +125,10 @@ for (const { canvas } of panels) {
     moved: moveCamera,
     tapped: (x, y) => {
       const id = scene.stateAt(x, y);
-      if (id >= 0) moveHand(() => hand.select(id));
+      if (id < 0) return;
+      moveHand(() => hand.select(id));
+      // On a phone it lies below all the panels.
+      find("aside").scrollIntoView({ block: "nearest" });
     },
   });
 }

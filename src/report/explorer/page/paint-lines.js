@@ -1,17 +1,35 @@
 // Paints what lies between the states of one panel: the grid, the moves and the paths.
 
 import { clamp, font } from "./dom.js";
-import { fillRounded } from "./drawing.js";
 /** @import { Replay } from "./replay.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** A longer path would be a scribble over everything, so only its short moves are drawn, close up. */
-const LONGEST_PATH = 400;
+export const LONGEST_PATH = 400;
 /** Of a longer way to the current state, only the last few moves are drawn. */
 const LONGEST_WAY = 120;
 const TAIL = 12;
 /** With more moves in sight than this, only those of the search tree are drawn. */
 const MOST_FAINT_MOVES = 1500;
+
+/**
+ * The control point of a move's curve, which the way back shares.
+ * @param {Scene} scene
+ * @param {number} from
+ * @param {number} to
+ */
+export function bend({ x, y, half, camera }, from, to) {
+  if (from > to) [from, to] = [to, from];
+  const [dx, dy] = [x[to] - x[from], y[to] - y[from]];
+  const length = Math.hypot(dx, dy);
+  // A straight line along a row or a column would hide behind the states that it passes.
+  const { scale, layout } = camera;
+  const isInColumn = Math.abs(dx) < 1 && length > 1.5 * scale.y;
+  // On a grid, straight lines show the billiard path.
+  const passesOthers = !layout.axes && (isInColumn || (Math.abs(dy) < 1 && length > 1.5 * scale.x));
+  const bow = passesOthers && half.y > 3 ? Math.min(0.45, (1.6 * half.x + 14) / length) : 0;
+  return { bow, viaX: x[from] + dx / 2 - dy * bow, viaY: y[from] + dy / 2 + dx * bow };
+}
 
 /**
  * Adds a move to the context's path, with an arrowhead if `head` is above 0.
@@ -21,17 +39,10 @@ const MOST_FAINT_MOVES = 1500;
  * @param {number} to
  * @param {number} head
  */
-function traceMove(context, { x, y, half, camera }, from, to, head) {
-  const [dx, dy] = [x[to] - x[from], y[to] - y[from]];
-  const length = Math.hypot(dx, dy);
-  if (length === 0) return;
-  // A straight line along a row or a column would hide behind the states that it passes.
-  const { scale, layout } = camera;
-  const isInColumn = Math.abs(dx) < 1 && length > 1.5 * scale.y;
-  // On a grid, straight lines show the billiard path.
-  const passesOthers = !layout.axes && (isInColumn || (Math.abs(dy) < 1 && length > 1.5 * scale.x));
-  const bow = passesOthers && half.y > 3 ? Math.min(0.45, (1.6 * half.x + 14) / length) : 0;
-  const [viaX, viaY] = [x[from] + dx / 2 - dy * bow, y[from] + dy / 2 + dx * bow];
+function traceMove(context, scene, from, to, head) {
+  const { x, y, half } = scene;
+  if (x[from] === x[to] && y[from] === y[to]) return;
+  const { bow, viaX, viaY } = bend(scene, from, to);
   const angle = Math.atan2(y[to] - viaY, x[to] - viaX);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const inset = head && Math.min(half.x / Math.abs(cos), half.y / Math.abs(sin)) + 2;
@@ -56,19 +67,20 @@ const headSize = ({ half }) => (half.y > 5 ? clamp(half.y * 0.6, 4, 8) : 0);
  */
 export function paintMoves(context, scene, replay) {
   const { space, visible, palette, x, y, camera } = scene;
-  // A line that leaves for a far part of the graph says nothing here.
-  const reach = camera.zoom > 1 ? 0.6 * camera.size.width : Infinity;
+  // A line that leaves for a far part of the graph says nothing in a crowd.
+  const reach = camera.zoom > 1 && !scene.isMap ? 0.6 * camera.size.width : Infinity;
   /** @type {(from: number, to: number) => boolean} */
   const isShort = (from, to) => Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
-  const count = visible.reduce((sum, id) => sum + space.moveCounts[id], 0);
   context.beginPath();
-  for (const from of count <= MOST_FAINT_MOVES && !camera.layout.axes ? visible : []) {
+  for (const from of scene.movesInSight <= MOST_FAINT_MOVES && !camera.layout.axes ? visible : []) {
     for (const to of space.neighbours(from)) {
-      if (isShort(from, to)) traceMove(context, scene, from, to, 0);
+      const hasHead = scene.isMap && !space.isTwoWay(from, to);
+      if (isShort(from, to)) traceMove(context, scene, from, to, hasHead ? headSize(scene) : 0);
     }
   }
+  const faint = scene.isMap ? palette.muted : palette.edge;
   context.globalAlpha = 0.45;
-  Object.assign(context, { strokeStyle: palette.edge.css, lineWidth: 1 }).stroke();
+  Object.assign(context, { strokeStyle: faint.css, lineWidth: 1 }).stroke();
   context.beginPath();
   for (const id of visible) {
     const parent = replay.parent(id);
@@ -122,36 +134,6 @@ export function paintPaths(context, scene, replay) {
       if (isNear) stroke([from, to], palette.solution.css, Math.min(width, scene.half.y));
     });
   }
-}
-
-/**
- * Names the moves of a solution, where there is room for it.
- * @param {CanvasRenderingContext2D} context
- * @param {Scene} scene
- * @param {Replay} replay
- */
-export function paintMoveNames(context, { space, palette, x, y, half, camera, detail }, replay) {
-  const size = 0.78 * camera.size.rem;
-  const hasRoom = camera.scale.y - 2 * half.y > 3 * size && detail === "names";
-  if (!replay.isFinished || !hasRoom || camera.layout.axes) return;
-  context.font = font(size, 600);
-  replay.route.subarray(1, LONGEST_PATH).forEach((to, index) => {
-    const from = replay.route[index];
-    const moves = (space.moves(from) ?? []).filter((move) => move.to === to);
-    const [move] = moves.sort((a, b) => Number(a.cost - b.cost));
-    if (!move || Math.abs(Math.abs(y[to] - y[from]) - camera.scale.y) > 0.5 * camera.scale.y)
-      return;
-    const width = Math.min(context.measureText(move.name).width, camera.scale.x) + 6;
-    const [cx, cy] = [(x[from] + x[to]) / 2, (y[from] + y[to]) / 2 - 3];
-    fillRounded(
-      context,
-      palette.card.css,
-      [cx - width / 2, cy - 0.65 * size, width, 1.3 * size],
-      4,
-    );
-    context.fillStyle = palette.solution.css;
-    context.fillText(move.name, cx, cy, width - 6);
-  });
 }
 
 /**

@@ -70,8 +70,7 @@ export function paintShapes(context, scene, replay) {
   for (const id of scene.visible) {
     const [x, y] = [scene.x[id], scene.y[id]];
     const fill = id === replay.current ? palette.ink : colour(id);
-    const radius = detail === "pictures" ? half.y / 5 : half.y;
-    fillRounded(context, fill.css, [x - half.x, y - half.y, 2 * half.x, 2 * half.y], radius);
+    fillRounded(context, fill.css, [x - half.x, y - half.y, 2 * half.x, 2 * half.y], scene.corner);
     if (route.has(id)) {
       context.strokeStyle = palette.solution.css;
       context.lineWidth = Math.min(2, half.y / 2);
@@ -89,7 +88,10 @@ export function paintShapes(context, scene, replay) {
     } else if (detail === "names") {
       context.font = font(scene.textSize, 600);
       context.fillStyle = fill === palette.unseen ? palette.muted.css : fill.text;
-      context.fillText(space.labels[id], x, y + 0.06 * scene.textSize, 1.8 * half.x);
+      scene.labelLines(id).forEach((line, row, { length }) => {
+        const down = 1.2 * (row - (length - 1) / 2) + 0.06;
+        context.fillText(line, x, y + down * scene.textSize, 1.8 * half.x);
+      });
     }
     if (space.isDeadEnd(id) && half.y > 2.5) paintCross(context, scene, id);
   }
@@ -130,7 +132,7 @@ export function paintMarks(context, scene, replay) {
     context.strokeStyle = colour;
     context.stroke();
   };
-  const round = detail === "pictures" ? half.y / 5 + 3 : 100;
+  const round = detail === "pixels" ? 100 : scene.corner + 3;
   const isRinged = detail !== "pixels" || space.goals.length <= MOST_RINGS;
   const goals = isRinged ? space.goals : [];
   context.lineWidth = half.y > 3 || goals.length < 20 ? 2 : 1;

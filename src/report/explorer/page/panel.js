@@ -1,7 +1,8 @@
 // One algorithm's panel: its picture, its counters and its verdict.
 
 import { counted, find, freshContext, grouped } from "./dom.js";
-import { paintGrid, paintMoveNames, paintMoves, paintPaths } from "./paint-lines.js";
+import { paintCaptions } from "./paint-captions.js";
+import { paintGrid, paintMoves, paintPaths } from "./paint-lines.js";
 import { paintMarks, paintPixels, paintShapes } from "./paint-states.js";
 /** @import { Space } from "./data.js" */
 /** @import { Replay } from "./replay.js" */
@@ -66,7 +67,7 @@ export class Panel {
     const layers =
       scene.detail === "pixels"
         ? [paintPixels, paintGrid, paintPaths, paintMarks]
-        : [paintGrid, paintMoves, paintPaths, paintShapes, paintMoveNames, paintMarks];
+        : [paintGrid, paintMoves, paintPaths, paintShapes, paintCaptions, paintMarks];
     layers.forEach((paint) => paint(context, scene, this.replay));
   }
 }

@@ -8,7 +8,14 @@ import { clamp } from "./dom.js";
 
 /** With more states in sight than this, each is a few pixels and moves are left out. */
 const MOST_SHAPES = 2500;
-const LONGEST_NAME = 24;
+/** With at most this many moves in sight, each shows its direction and its cost. */
+const MOST_MAP_MOVES = 50;
+const MOST_LABEL_LINES = 6;
+/** Up to 24 characters that end with a word (but not with `name:`), or else part of a word. */
+const LABEL_LINE = /\S.{0,23}(?<!:)(?=\s|$)|\S{1,24}/gu;
+
+/** @param {string} label */
+const wrapped = (label) => label.match(LABEL_LINE) ?? [];
 
 export class Scene {
   /**
@@ -35,8 +42,27 @@ export class Scene {
     this.detail = "discs";
     /** Half the width and half the height of a state. */
     this.half = { x: 1, y: 1 };
+    /** The radius of a state's corners. */
+    this.corner = 1;
     this.textSize = 12;
-    this.longestLabel = space.labels.reduce((most, label) => Math.max(most, label.length), 1);
+    this.movesInSight = 0;
+    // The first labels and the longest stand for the rest.
+    const longest = space.labels.reduce((a, b) => (b.length > a.length ? b : a));
+    const samples = [longest, ...space.labels.slice(0, MOST_SHAPES)].map(wrapped);
+    this.labelColumns = samples.flat().reduce((most, line) => Math.max(most, line.length), 1);
+    this.labelRows = clamp(Math.max(...samples.map((lines) => lines.length)), 1, MOST_LABEL_LINES);
+  }
+
+  /** Whether there are few enough moves in sight to read them like the roads of a map. */
+  get isMap() {
+    return this.movesInSight <= MOST_MAP_MOVES && !this.camera.layout.axes;
+  }
+
+  /** @param {number} id */
+  labelLines(id) {
+    const lines = wrapped(this.space.labels[id]);
+    if (lines.length > this.labelRows) lines[this.labelRows - 1] += "…";
+    return lines.slice(0, this.labelRows);
   }
 
   /** Follows the camera. */
@@ -52,16 +78,18 @@ export class Scene {
       }
     }
     this.visible = this.ids.subarray(0, count);
+    const { firstMove } = this.space;
+    this.movesInSight = this.visible.reduce((n, id) => n + firstMove[id + 1] - firstMove[id], 0);
     this.chooseDetail();
   }
 
   chooseDetail() {
     const { scale, size, layout } = this.camera;
     const room = Math.min(scale.x, scale.y);
-    const letters = 0.5 * this.longestLabel + 1.1;
+    const [letters, lines] = [0.5 * this.labelColumns + 1.1, 1.2 * this.labelRows + 0.5];
     const type = this.space.drawing(0)?.type;
     const isPictured = type === "board" || type === "stacks";
-    this.textSize = Math.min(size.rem, (0.9 * scale.x) / letters, scale.y / 2.5);
+    this.textSize = Math.min(size.rem, (0.9 * scale.x) / letters, (0.68 * scale.y) / lines);
     if (this.visible.length > MOST_SHAPES) {
       this.detail = "pixels";
       // Far apart they are dots; close together they touch, and read as one area.
@@ -71,13 +99,16 @@ export class Scene {
     } else if (isPictured && !layout.axes && room > 2.6 * size.rem) {
       this.detail = "pictures";
       this.half = { x: 0.41 * room, y: 0.38 * room };
-    } else if (this.longestLabel <= LONGEST_NAME && this.textSize >= 8) {
+      this.corner = this.half.y / 5;
+    } else if (this.textSize >= 8) {
       this.detail = "names";
-      this.half = { x: (letters * this.textSize) / 2, y: 0.85 * this.textSize };
+      this.half = { x: (letters * this.textSize) / 2, y: (lines * this.textSize) / 2 };
+      this.corner = 0.85 * this.textSize;
     } else {
       this.detail = "discs";
       const half = clamp(0.36 * room, 1.6, 0.65 * size.rem);
       this.half = { x: half, y: half };
+      this.corner = half;
     }
   }
 
