@@ -16,7 +16,7 @@ pub fn exercise(text: &str) {
     for puzzle in puzzles.iter().take(4) {
         for algorithm in [Algorithm::FastBfs, Algorithm::FastAstar] {
             match puzzle.solve(&Options::new().algorithm(algorithm).limits(&limits)) {
-                Err(Error::Inconsistent(why)) => panic!("{why}"),
+                Err(Error::Broken(why)) => panic!("{why}"),
                 // Compiled rules had a fault that the tree walk could not find.
                 Err(Error::Fault(why)) => assert_ne!(why, "a rule fails"),
                 _ => {}

@@ -339,5 +339,5 @@ fn each_limit_ends_an_endless_analysis() {
 fn false_unit_costs_are_an_error() {
     let line = from_fn(0, |&n| (n < 3).then_some(("on", n + 1)), |&n| n == 3);
     let line = line.with_cost(|_, _| 2).with_facts(Facts::new().unit_costs(true));
-    assert!(matches!(analyze(&line, &Limits::new()), Err(Error::Inconsistent(_))));
+    assert!(matches!(analyze(&line, &Limits::new()), Err(Error::Broken(_))));
 }

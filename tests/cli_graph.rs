@@ -122,7 +122,7 @@ fn a_drawing_that_fails_or_is_interrupted_leaves_the_old_file_and_no_other() {
         ("exec /bin/sleep 60", "--max-time 300ms", 3),
         ("kill -INT $PPID; exec /bin/sleep 60", "", 130),
     ] {
-        sandbox.write("dot", format!("#!/bin/sh\n{script}\n"));
+        sandbox.write("dot", format!("#!/bin/sh\n[ \"$1\" = -V ] && exit 0\n{script}\n"));
         std::fs::set_permissions(sandbox.path("dot"), PermissionsExt::from_mode(0o755)).unwrap();
         let mut command = sandbox.command(&format!("graph die-hard -o out/a.png {flags}"));
         Ran::from(command.env("PATH", sandbox.path("")).output().unwrap()).exits(code);

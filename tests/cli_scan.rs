@@ -85,6 +85,12 @@ fn the_summary_agrees_with_the_rows_and_names_the_widest_gap() {
 }
 
 #[test]
+fn the_command_to_paste_keeps_the_weight() {
+    let puzzle = "'Jugs(capacities: [@a, 7, 13], goal: Any(5), cost: Volume)' --scan a=2..9";
+    run(&format!("compare {puzzle} -a astar,weighted-astar --weight 50")).prints("--weight 50");
+}
+
+#[test]
 fn every_shape_of_comparison_has_a_plot() {
     let sandbox = Sandbox::new();
     for (arguments, text) in [

@@ -200,7 +200,7 @@ fn a_direct_solution_is_a_path() {
 
     let vast = Jugs::classic(&[999_999_999_989, 10_u64.pow(12)], 5 * 10_u64.pow(11)).unwrap();
     let ending = StateGraph::explored(&vast, &by(Algorithm::Direct)).unwrap().ending;
-    assert_eq!((ending.stop, ending.solution.is_none()), (Some(Stop::States), true));
+    assert_eq!((ending.stopped, ending.solution.is_none()), (Some(Stop::States), true));
 }
 
 #[test]
@@ -215,7 +215,7 @@ fn a_stopped_graph_claims_nothing() {
     for (limits, stop, states) in cases {
         let explored = StateGraph::explored(&endless, &by(Algorithm::Bfs).limits(&limits));
         for stopped in [explored.unwrap(), StateGraph::whole(&endless, &limits).unwrap()] {
-            assert_eq!((stopped.ending.stop, stopped.graph.node_count()), (Some(stop), states));
+            assert_eq!((stopped.ending.stopped, stopped.graph.node_count()), (Some(stop), states));
             assert_eq!(stopped.ending.unsolvable, None);
             assert!(!stopped.graph.node_weights().last().unwrap().is_expanded);
         }
@@ -228,7 +228,7 @@ fn an_endless_search_ends_at_the_limit_on_states_and_leaves_the_switch_alone() {
     let cancel = Cancel::new();
     let options = by(Algorithm::FastBfs).limits(&Limits::new().cancelled_by(&cancel));
     let explored = StateGraph::explored(&from_fn(0, wide, |_| false), &options).unwrap();
-    assert_eq!(explored.ending.stop, Some(Stop::States));
+    assert_eq!(explored.ending.stopped, Some(Stop::States));
     assert!(explored.graph.node_count() <= 1_000_000 && !cancel.is_cancelled());
 }
 

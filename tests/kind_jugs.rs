@@ -81,8 +81,7 @@ fn direct_agrees_with_bfs_on_all_small_jugs() {
             let jugs = Jugs::classic(&[a, b], target).unwrap();
             let [direct, bfs] = [Algorithm::Direct, Algorithm::Bfs].map(|algorithm| {
                 let options = Options::new().algorithm(algorithm).use_proof(false);
-                Search::new(&jugs)
-                    .options(&options)
+                Search::with_options(&jugs, &options)
                     .run()
                     .unwrap()
                     .solution()
@@ -176,7 +175,7 @@ fn proofs_and_heuristics_hold_for_any_start_rule_and_goal() {
         let config = random_config(&mut random);
         let jugs = Jugs::new(config.clone()).unwrap();
         let plain = Options::new().algorithm(Algorithm::Dijkstra).use_proof(false);
-        let check_consistency = Search::new(&jugs).options(&plain).observe(|expansion| {
+        let check_consistency = Search::with_options(&jugs, &plain).observe(|expansion| {
             for step in expansion.steps {
                 let (here, there) = (jugs.heuristic(expansion.state), jugs.heuristic(&step.state));
                 assert!(

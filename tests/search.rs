@@ -104,7 +104,7 @@ fn a_small_space_with_no_goal_is_unsolvable_under_every_algorithm() {
     let jugs = Jugs::classic(&[2, 4, 6], 5).unwrap();
     for algorithm in general() {
         let options = Options::new().algorithm(algorithm).use_proof(false);
-        let outcome = Search::new(&jugs).options(&options).max_expanded(1000).run().unwrap();
+        let outcome = Search::with_options(&jugs, &options).max_expanded(1000).run().unwrap();
         assert!(matches!(outcome.verdict, Verdict::Unsolvable(_)), "{algorithm}");
         assert!(outcome.stats.expanded >= 24);
     }
@@ -169,7 +169,7 @@ fn an_unsupported_algorithm_or_weight_is_an_error() {
         weighted.weight(-1.0),
     ] {
         assert!(matches!(
-            Search::new(&endless()).options(&options).run(),
+            Search::with_options(&endless(), &options).run(),
             Err(Error::Unsupported(_))
         ));
     }
@@ -181,7 +181,7 @@ fn falsely_declared_unit_costs_are_an_error_not_a_wrong_answer() {
     let liar = from_fn(0, moves, |&n| n == 9)
         .with_cost(|_, &cost| cost)
         .with_facts(Facts::new().unit_costs(true));
-    assert!(matches!(Search::new(&liar).run(), Err(Error::Inconsistent(_))));
+    assert!(matches!(Search::new(&liar).run(), Err(Error::Broken(_))));
 }
 
 /// Counts upwards, and faults on leaving 5. Its direct solution skips a step.
@@ -219,7 +219,7 @@ fn a_fault_ends_an_endless_search_in_an_error() {
 
 #[test]
 fn a_wrong_direct_solution_is_caught_by_replay() {
-    assert!(matches!(Search::new(&Broken(Cell::new(false))).run(), Err(Error::Inconsistent(_))));
+    assert!(matches!(Search::new(&Broken(Cell::new(false))).run(), Err(Error::Broken(_))));
 }
 
 /// Has twenty states, and claims ten numbers.
@@ -257,7 +257,7 @@ impl Ranking<u64> for Misnumbered {
 
 #[test]
 fn a_rank_past_the_size_is_an_error() {
-    assert!(matches!(count(&Misnumbered, &Limits::new()), Err(Error::Inconsistent(_))));
+    assert!(matches!(count(&Misnumbered, &Limits::new()), Err(Error::Broken(_))));
 }
 
 #[test]

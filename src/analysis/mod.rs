@@ -41,6 +41,7 @@ use crate::run::Error;
 
 /// Why work ended before its result was known.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Unfinished {
     /// A limit was reached.
     #[error(transparent)]

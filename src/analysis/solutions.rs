@@ -55,7 +55,7 @@ pub fn optimal_solutions<'a, P: Puzzle>(
 ) -> Result<OptimalSolutions<'a, P>, Error> {
     let mut lister = Lister::new(&options.limits);
     let algorithm = sure_of_least_cost(options.algorithm, puzzle.facts());
-    let outcome = Search::new(puzzle).options(options).algorithm(algorithm).run()?;
+    let outcome = Search::with_options(puzzle, options).algorithm(algorithm).run()?;
     lister.expanded = outcome.stats.expanded;
     let stronger = (lister.expanded >= LONG_SEARCH).then(|| puzzle.stronger()).flatten();
     let source: Box<dyn Originals<P::State>> = match stronger {
@@ -110,7 +110,7 @@ impl<P: Puzzle> OptimalSolutions<'_, P> {
                 if solution.cost != first.cost {
                     let why = "its heuristic overestimates, or its solutions differ in cost \
                                though it declares otherwise";
-                    return Err(Error::Inconsistent(why.to_owned()).into());
+                    return Err(Error::Broken(why.to_owned()).into());
                 }
                 return Ok(Some(solution));
             }

@@ -58,8 +58,7 @@ pub(crate) fn trace<P: Describe>(
     let mut tracker = puzzle.prepare(&budget).and_then(|()| Tracker::new(puzzle, &budget));
     let starts = tracker.as_ref().map_or(0, Tracker::len);
     let mut teller = Teller::new(starts as Id, weights, listener);
-    let mut outcome = Search::new(puzzle)
-        .options(options)
+    let mut outcome = Search::with_options(puzzle, options)
         .algorithm(algorithm)
         .observe(|expansion| {
             let Ok(tracking) = &mut tracker else { return };

@@ -103,7 +103,7 @@ impl Args {
                 status
             }
         };
-        Ok(status.max(diagram.ending().stop.map_or(Status::Done, |_| Status::Stopped)))
+        Ok(status.max(diagram.ending().stopped.map_or(Status::Done, |_| Status::Stopped)))
     }
 
     /// The format that was asked for, if it can be written to `path` on this machine.
@@ -140,7 +140,7 @@ impl Args {
     /// Why the graph may hold less than was expected.
     fn note(&self, diagram: &Diagram) -> Option<String> {
         let (graph, ending) = (diagram.graph(), diagram.ending());
-        if let Some(stop) = ending.stop {
+        if let Some(stop) = ending.stopped {
             let states = counted(graph.node_count() as u64, "state");
             let moves = counted(graph.edge_count() as u64, "move");
             return Some(format!("{stop}, after {states} and {moves}"));

@@ -181,7 +181,7 @@ impl<P: Describe> Atlas for TypedAtlas<'_, P> {
 
         let (mut options, mut watching) = (options.clone(), Ok(()));
         let brake = Brake::fit(&mut options.limits);
-        let search = Search::new(puzzle).options(&options).observe(|expansion| {
+        let search = Search::with_options(puzzle, &options).observe(|expansion| {
             watching = watching.and_then(|()| {
                 watcher.has_room().then_some(()).ok_or(Stop::States)?;
                 let id = tracker.record(expansion, &budget)?;

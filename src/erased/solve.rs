@@ -92,7 +92,7 @@ impl<P: Erasable> Solve for P {
 
     fn answer(&self, options: &Options) -> Result<Answer<'_>, Error> {
         let mut path = None;
-        let outcome = map_solution(Search::new(self).options(options).run()?, |solution| {
+        let outcome = map_solution(Search::with_options(self, options).run()?, |solution| {
             let (length, cost) = (solution.length, solution.cost);
             path = Some(Box::new(TypedPath { puzzle: self, solution }) as _);
             Ok(Solution { start: (), steps: Vec::new(), length, cost })

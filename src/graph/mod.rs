@@ -97,13 +97,13 @@ pub struct Ending {
     /// Why no solution exists, if that is known.
     pub unsolvable: Option<String>,
     /// The limit that cut the graph short.
-    pub stop: Option<Stop>,
+    pub stopped: Option<Stop>,
 }
 
 impl Ending {
     /// Whether the run reached its own end, and no limit.
     pub fn is_complete(&self) -> bool {
-        self.stop.is_none()
+        self.stopped.is_none()
     }
 }
 

@@ -31,7 +31,7 @@ impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
     /// ```
     ///
     /// # Errors
-    /// As for [`Search::run`]. A limit is no error: see [`Ending::stop`].
+    /// As for [`Search::run`]. A limit is no error: see [`Ending::stopped`].
     pub fn explored<P>(puzzle: &P, options: &Options) -> Result<Self, Error>
     where
         P: Puzzle<State = S, Move = M>,
@@ -40,7 +40,7 @@ impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
         let proof = options.use_proof.then(|| puzzle.proof_of_no_solution()).flatten();
         let (options, brake) = with_brake(options, proof.is_some());
         let mut recorder = Recorder::new(puzzle, &budget)?;
-        let search = Search::new(puzzle).options(&options).observe(|expansion| {
+        let search = Search::with_options(puzzle, &options).observe(|expansion| {
             recorder.record(expansion);
             brake.pull_if(recorder.stop.is_some());
         });
@@ -70,7 +70,7 @@ impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
     ///
     /// # Errors
     /// If the puzzle reports a fault, or the least cost overflows. A limit is no error: see
-    /// [`Ending::stop`].
+    /// [`Ending::stopped`].
     pub fn whole<P>(puzzle: &P, limits: &Limits) -> Result<Self, Error>
     where
         P: Puzzle<State = S, Move = M>,
@@ -240,6 +240,6 @@ impl<'a, P: Puzzle> Recorder<'a, P> {
         for (edge, action) in edges.into_iter().zip(self.actions) {
             graph.add_edge(edge.source(), edge.target(), Edge { action, cost: edge.weight });
         }
-        Ok(StateGraph { graph, ending: Ending { solution, stop: self.stop, ..ending } })
+        Ok(StateGraph { graph, ending: Ending { solution, stopped: self.stop, ..ending } })
     }
 }

@@ -116,5 +116,5 @@ impl Skeleton {
 }
 
 pub(super) fn unrepeatable() -> Error {
-    Error::Inconsistent("the moves of a state differ from one listing to the next".into())
+    Error::Broken("the moves of a state differ from one listing to the next".into())
 }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 /// A picture of a state. It displays as lines of text for a fixed-width font.
@@ -13,8 +12,7 @@ use unicode_width::UnicodeWidthStr;
 /// let board = Drawing::board(2, [Cell::piece("1"), Cell::empty(), Cell::wall(), Cell::piece("2")]);
 /// assert_eq!(board.to_string(), "1 .\n# 2");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Drawing {
     /// See [`Drawing::bars`].
@@ -68,7 +66,7 @@ impl Drawing {
 }
 
 /// A vessel in [`Drawing::bars`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bar {
     /// Its name.
@@ -87,17 +85,15 @@ impl Bar {
 }
 
 /// A square of [`Drawing::board`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub(crate) text: String,
     pub(crate) role: Role,
     /// Neighbours with the same number are drawn as one piece.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) group: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Empty,
     Wall,

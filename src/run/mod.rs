@@ -29,13 +29,13 @@ pub enum Error {
     #[error("{0}")]
     Fault(String),
     /// The puzzle broke a rule of the trait; the text says which.
-    #[error("the puzzle is inconsistent: {0}")]
-    Inconsistent(String),
+    #[error("the puzzle is broken: {0}")]
+    Broken(String),
 }
 
 impl Error {
     pub(crate) fn unit_costs_broken() -> Self {
-        Self::Inconsistent("it declares unit costs, but has a move that does not cost 1".into())
+        Self::Broken("it declares unit costs, but has a move that does not cost 1".into())
     }
 }
 

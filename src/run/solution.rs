@@ -59,7 +59,7 @@ impl<S: Clone + Eq, M> Solution<S, M> {
         P: Puzzle<State = S, Move = M>,
     {
         let mut states = path.into_iter();
-        let start = states.next().ok_or_else(|| inconsistent("a solution has no states"))?;
+        let start = states.next().ok_or_else(|| broken("a solution has no states"))?;
         check_start(puzzle, &start)?;
         let mut steps: Vec<Step<S, M>> = Vec::with_capacity(states.len());
         let mut cost: Cost = 0;
@@ -70,7 +70,7 @@ impl<S: Clone + Eq, M> Solution<S, M> {
             steps.push(step);
         }
         if !puzzle.is_goal(steps.last().map_or(&start, |step| &step.state)) {
-            return Err(inconsistent("a solution does not end in a goal"));
+            return Err(broken("a solution does not end in a goal"));
         }
         let length = steps.len() as u64;
         if puzzle.facts().unit_costs && steps.iter().any(|step| step.cost != 1) {
@@ -105,7 +105,7 @@ pub(crate) fn checked_steps<'a, P: Puzzle>(
         let Some((_, next)) = steps.next().filter(|_| taken < length) else {
             let is_right = taken == length && spent == u128::from(cost) && puzzle.is_goal(&from);
             let why = "its direct solution does not reach a goal at the stated length and cost";
-            return (!is_right).then(|| Err(inconsistent(why)));
+            return (!is_right).then(|| Err(broken(why)));
         };
         Some(cheapest_step(puzzle, &from, next).inspect(|step| {
             taken += 1;
@@ -131,7 +131,7 @@ pub(crate) fn cheapest_step<P: Puzzle>(
         }
     });
     let (action, cost) =
-        best.ok_or_else(|| inconsistent("a step of the solution is not among its `moves`"))?;
+        best.ok_or_else(|| broken("a step of the solution is not among its `moves`"))?;
     Ok(Step { action, state: to, cost })
 }
 
@@ -139,10 +139,10 @@ fn check_start<P: Puzzle>(puzzle: &P, state: &P::State) -> Result<(), Error> {
     if puzzle.starts().into_iter().any(|start| start == *state) {
         Ok(())
     } else {
-        Err(inconsistent("a solution does not begin in a start"))
+        Err(broken("a solution does not begin in a start"))
     }
 }
 
-fn inconsistent(why: &str) -> Error {
-    Error::Inconsistent(why.to_owned())
+fn broken(why: &str) -> Error {
+    Error::Broken(why.to_owned())
 }

@@ -38,7 +38,7 @@ pub(super) fn run<P: Puzzle>(
         _ => Guarantee::None,
     };
     let stats = Stats { elapsed: budget.elapsed(), ..run.stats };
-    Ok(Outcome { algorithm, verdict, guarantee, stats })
+    Ok(Outcome { algorithm: run.algorithm, verdict, guarantee, stats })
 }
 
 struct Run<'a> {

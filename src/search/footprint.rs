@@ -31,7 +31,7 @@ pub(crate) fn footprint<P: Puzzle>(
     let mut tracker = Tracker::new(puzzle, &budget);
     let mut expanded = 0;
     if stats.expanded > 0 {
-        let search = Search::new(puzzle).options(options).limits(&limits).observe(|expansion| {
+        let search = Search::with_options(puzzle, options).limits(&limits).observe(|expansion| {
             if let Ok(tracking) = &mut tracker
                 && let Err(stop) = tracking.record(expansion, &budget)
             {

@@ -47,13 +47,12 @@ pub struct Search<'a, P: Puzzle> {
 impl<'a, P: Puzzle> Search<'a, P> {
     /// A search by [`Algorithm::Auto`], under the default [`Limits`].
     pub fn new(puzzle: &'a P) -> Self {
-        Self { puzzle, options: Options::new(), observer: None }
+        Self::with_options(puzzle, &Options::new())
     }
 
-    /// Replaces all the options, the algorithm and the limits among them.
-    pub fn options(mut self, options: &Options) -> Self {
-        self.options = options.clone();
-        self
+    /// A search with the algorithm, the settings and the limits of `options`.
+    pub fn with_options(puzzle: &'a P, options: &Options) -> Self {
+        Self { puzzle, options: options.clone(), observer: None }
     }
 
     /// See [`Options::weight`].

@@ -39,7 +39,7 @@ pub(super) fn count<P: Puzzle + Sync>(
     let ended = sweep_all();
     if space.is_wrong.into_inner() {
         let why = "its ranking does not give each state a number of its own, below the size";
-        return Err(Error::Inconsistent(why.to_owned()));
+        return Err(Error::Broken(why.to_owned()));
     }
     Ok(ended)
 }

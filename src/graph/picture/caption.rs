@@ -22,7 +22,7 @@ pub(super) fn lines(scene: &Scene<'_>) -> Vec<Line> {
     let ending = &scene.diagram.ending;
     let title = scene.diagram.title().filter(|title| !title.trim().is_empty());
     let unsolvable = ending.unsolvable.iter().map(|reason| format!("no solution: {reason}"));
-    let stop = ending.stop.iter().map(|stop| format!("incomplete: {stop}"));
+    let stop = ending.stopped.iter().map(|stop| format!("incomplete: {stop}"));
     let facts = [summary(scene)].into_iter().chain(unsolvable).chain(stop);
     let legend = legend(scene);
     let in_a_line = legend.len().div_ceil(legend.len().div_ceil(LEGEND_ITEMS_IN_A_LINE));

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::chart::Chart;
 use super::pack::{Column, Table};
-use crate::puzzle::Drawing;
+use crate::puzzle::{Cell, Drawing};
 
 /// Once the drawings have this many squares, vessels and stacks, later states show as text.
 const MOST_PARTS: usize = 6_000_000;
@@ -43,7 +43,16 @@ fn parts(drawing: Drawing) -> Vec<String> {
             });
             headed("bars", 0, bars)
         }
-        Drawing::Board { columns, cells } => headed("board", columns, cells),
+        Drawing::Board { columns, cells } => {
+            let cells = cells.iter().map(|Cell { text, role, group }| {
+                let role = format!("{role:?}").to_lowercase();
+                match group {
+                    Some(group) => json!({"text": text, "role": role, "group": group}),
+                    None => json!({"text": text, "role": role}),
+                }
+            });
+            headed("board", columns, cells)
+        }
         Drawing::Stacks { stacks } => headed("stacks", 0, stacks),
         Drawing::Text { text } => headed("text", 0, text.lines()),
     }
