@@ -23,6 +23,8 @@
 // Each module imports only those above it.
 mod hints;
 
+mod text;
+
 mod limits;
 
 mod puzzle;

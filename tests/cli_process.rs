@@ -57,3 +57,22 @@ fn a_full_disk_is_an_error() {
         ran.exits(2).complains("cannot write the output");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_too_large_for_the_address_space_is_refused_before_it_is_parsed() {
+    let sandbox = Sandbox::new();
+    let edges = r#"("A","B",1),"#.repeat(2_000_000);
+    sandbox.write("vast.ron", format!(r#"Graph(edges: [{edges}], start: "A", goals: ["B"])"#));
+    let output = std::process::Command::new("sh")
+        .args([
+            "-c",
+            r#"ulimit -v 400000 && exec "$0" solve "$1""#,
+            env!("CARGO_BIN_EXE_puzzlespace"),
+        ])
+        .arg(sandbox.path("vast.ron"))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("10 times its size"));
+}

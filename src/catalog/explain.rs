@@ -10,6 +10,7 @@ use ron::error::{Position, SpannedError};
 
 use crate::diagnostic::{LoadError, did_you_mean};
 
+const CURLY_QUOTE: (&str, &str) = ("this is a curly quote", "type a straight double quote: \"");
 const EXAMPLE: &str = "a puzzle looks like `Jugs(capacities: [3, 5], goal: Any(4))`";
 
 /// Explains an error from parsing the bytes `part` of `text`.
@@ -46,6 +47,20 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
     let is_blank = |line: &str| line.trim().is_empty() || line.trim_start().starts_with("//");
     let expected = |what: &str| said.strip_prefix("Expected ").is_some_and(|s| s.starts_with(what));
 
+    // A string that is closed by a curly quote runs on to the next straight one, or to the end.
+    let overrun = match before.rsplitn(3, '"').collect::<Vec<_>>()[..] {
+        _ if expected("end of string") => {
+            before.rfind('"').map_or(0, |open| open + 1)..source.len()
+        }
+        ["", _, earlier] => earlier.len()..at,
+        _ => at..at,
+    };
+    let closing_curly = source[overrun.clone()].find('”').filter(|_| expected(""));
+    if let Some(found) = closing_curly.map(|offset| overrun.start + offset) {
+        let (message, hint) = CURLY_QUOTE;
+        return Some((message.to_owned(), Some(hint.to_owned()), found..found + '”'.len_utf8()));
+    }
+
     let (message, hint, span) = match next {
         None if source.lines().all(is_blank) => ("there is no puzzle here", EXAMPLE, here),
         _ if before.trim_end().ends_with('#') && expected("") => {
@@ -53,9 +68,7 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
             ("`#` does not start a comment", "write `//` instead", end - 1..end)
         }
         Some('#') => ("`#` does not start a comment", "write `//` instead", here),
-        Some('“' | '”' | '„' | '‘' | '’') => {
-            ("this is a curly quote", "type a straight double quote: \"", here)
-        }
+        Some('“' | '”' | '„' | '‘' | '’') => (CURLY_QUOTE.0, CURLY_QUOTE.1, here),
         Some('\'') => ("text goes in double quotes", "write \"A\", not 'A'", here),
         Some('\u{a0}') => ("this is a no-break space", "replace it with an ordinary space", here),
         Some('\0') => ("the file holds a zero byte", "save it as UTF-8", here),
@@ -76,6 +89,19 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
         }
         Some('(') if expected("opening `[`") => {
             ("a list goes in square brackets", "write `[3, 5]`, not `(3, 5)`", here)
+        }
+        _ if expected("opening `[`") => {
+            ("expected a list", "put it in square brackets, even if it has one item", here)
+        }
+        _ if expected("boolean") => ("expected `true` or `false`", "write it in lower case", here),
+        _ if is_number && digits.contains(char::is_alphabetic) => {
+            ("a number takes no unit", "write its digits alone", number)
+        }
+        Some('"')
+            if said.contains("identifier")
+                && after.split('"').nth(2).is_some_and(|rest| rest.starts_with(':')) =>
+        {
+            ("a field's name takes no quotes", "write `name: value`", here)
         }
         Some(c)
             if !c.is_alphabetic()

@@ -13,6 +13,10 @@ use super::locate::{Name, locate, span_of};
 use super::{Build, ReadConfig, Registry};
 use crate::diagnostic::{LoadError, did_you_mean};
 use crate::erased::AnyPuzzle;
+use crate::limits::can_afford;
+
+/// A large `Graph` takes this much.
+const BYTES_TO_LOAD_A_BYTE: u64 = 10;
 
 /// Both extensions are part of the file format: changing them changes what parses.
 pub(super) fn ron_options() -> ron::Options {
@@ -29,6 +33,14 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, LoadError> {
+        if !can_afford(text.len() as u64 * BYTES_TO_LOAD_A_BYTE) {
+            let message =
+                format!("loading this may take {BYTES_TO_LOAD_A_BYTE} times its size in memory");
+            return Err(LoadError::new(
+                message,
+                Some("this process may not use so much".to_owned()),
+            ));
+        }
         // Raw strings would keep their `\r`, and a file must read the same from any editor.
         let text: Arc<str> =
             text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into();

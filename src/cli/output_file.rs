@@ -57,7 +57,7 @@ fn checked_target(path: &Path) -> io::Result<Option<PathBuf>> {
     for _ in 0..MOST_LINKS {
         // `/dev/stdout` leads through here to a file that the shell has opened, and may append to.
         if target.starts_with("/dev/fd") || target.starts_with("/proc") {
-            return Ok(None);
+            return fs::metadata(&target).map(|_| None);
         }
         let Ok(link) = fs::read_link(&target) else { break };
         target = folder_of(&target).join(link);

@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 
-use crate::hints::{prefetch, use_huge_pages};
+use crate::hints::prefetch;
 use crate::limits::{Budget, Stop};
 
 pub(crate) type Id = u32;
@@ -168,7 +168,6 @@ impl<S: Eq + Hash, D> Store<S, D> {
         self.slots = Vec::new();
         let more = capacity(bits) - self.entries.len();
         self.entries.try_reserve_exact(more).map_err(|_| budget.halt(Stop::Memory))?;
-        use_huge_pages(&self.entries);
         self.slots = budget.zeroed(1 << bits)?;
         self.bits = bits;
         self.id_mask = u32::MAX >> (32 - bits);

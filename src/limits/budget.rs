@@ -75,11 +75,11 @@ impl Budget {
         }
     }
 
-    /// An array of zeros that will be read at random, if there is room for it.
+    /// An array of zeros, if there is room for it.
     pub(crate) fn zeroed<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>, Stop> {
         self.reserve(length.saturating_mul(size_of::<T>() as u64))?;
         let items = usize::try_from(length).ok().and_then(|n| bytemuck::try_zeroed_vec(n).ok());
-        items.inspect(hints::use_huge_pages).ok_or_else(|| self.halt(Stop::Memory))
+        items.ok_or_else(|| self.halt(Stop::Memory))
     }
 
     /// Like [`reserve`](Self::reserve), but a refusal does not stop the run.

@@ -20,6 +20,12 @@ pub(super) static DEFAULT_LIMIT: LazyLock<u64> = LazyLock::new(|| {
     physical.chain(addressable).min().unwrap_or(u64::MAX)
 });
 
+/// Whether work that cannot be stopped, such as parsing, has this much memory to use.
+pub(crate) fn can_afford(bytes: u64) -> bool {
+    // Asking the system takes longer than parsing a small text.
+    bytes < 16 << 20 || bytes <= *DEFAULT_LIMIT
+}
+
 #[cfg(unix)]
 fn address_space() -> Option<u64> {
     rlimit::Resource::AS.get_soft().ok()

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub use budget::Budget;
 pub use cache::Cache;
+pub(crate) use memory::can_afford;
 
 pub(crate) type ProgressListener = Arc<dyn Fn(&Progress) + Send + Sync>;
 
@@ -61,7 +62,7 @@ impl Limits {
     }
 
     /// The threads that counting and the building of tables use; one for each core by default,
-    /// and four at most.
+    /// and at most four for each.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads.max(1));
         self

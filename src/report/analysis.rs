@@ -92,7 +92,7 @@ impl AnalysisReport<'_> {
             states = format!("at least {states}");
         }
         if let Some(conceivable) = analysis.conceivable_states {
-            states += &format!(" of {} conceivable", grouped_digits(conceivable));
+            states += &format!(" of {} conceivable", grouped(conceivable));
         }
         let is_unsolvable = analysis.goals == Some(0);
         let if_solvable =
@@ -101,18 +101,18 @@ impl AnalysisReport<'_> {
         let solutions =
             analysis.optimal_solutions.as_ref().map(|count| match count.is_infinite() {
                 true => format!("{count}: a cycle of moves that cost nothing lies on one"),
-                false => grouped_digits(count),
+                false => grouped(count),
             });
         let hardest = analysis.hardest_start.as_ref().map(|hardest| {
             let state = clipped(&hardest.state, LONGEST_LABEL);
-            format!("{state}, at a cost of {}", grouped_digits(hardest.cost))
+            format!("{state}, at a cost of {}", grouped(hardest.cost))
         });
         let facts = [
             ("states", Some(states)),
             ("moves", analysis.moves.map(grouped)),
             ("goals", analysis.goals.map(grouped)),
             ("dead ends", analysis.dead_ends.map(grouped)),
-            ("least cost", least_cost.or(analysis.least_cost.map(grouped_digits))),
+            ("least cost", least_cost.or(analysis.least_cost.map(grouped))),
             ("optimal solutions", solutions),
             ("hardest start", if_solvable(hardest)),
             ("on every solution", if_solvable(analysis.bottlenecks.as_deref().map(some_states))),
@@ -146,7 +146,7 @@ impl AnalysisReport<'_> {
     fn write_measures(&self, page: &mut Page<'_>) -> io::Result<()> {
         let measures = &self.analysis.measures;
         let rows = measures.iter().take(MOST_AMOUNTS);
-        let rows = rows.map(|(&amount, cost)| vec![grouped(amount), grouped_digits(cost)]);
+        let rows = rows.map(|(&amount, cost)| vec![grouped(amount), grouped(cost)]);
         if !measures.is_empty() {
             page.table(&["amount", "least cost"], rows.collect(), |_| true)?;
         }
@@ -196,11 +196,4 @@ fn some_states(labels: &[String]) -> String {
         0 => shown,
         more => format!("{shown}, and {} more", grouped(more as u64)),
     }
-}
-
-/// As [`grouped`], for a whole number of any size.
-fn grouped_digits(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use crate::erased::AnyPuzzle;
+use crate::text::{is_unprintable, shorten, shown};
 
 /// The line that opens a puzzle's report: its name, and what it asks.
 pub(crate) fn heading(name: &str, puzzle: &AnyPuzzle) -> String {
@@ -18,8 +19,10 @@ pub(crate) fn heading(name: &str, puzzle: &AnyPuzzle) -> String {
 }
 
 /// `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
 }
 
 /// `1 move`, `2 moves`.
@@ -45,25 +48,12 @@ pub(crate) fn duration(time: Duration) -> String {
 
 /// `text` on one line, with nothing in it that a terminal would obey.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_unsafe = |c: char| c.is_control() || reorders(c);
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let shown = |c| match c {
-        '\t' | '\n' | '\r' => ' ',
-        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
-        c => c,
-    };
-    text.chars().map(shown).collect()
+    if text.contains(is_unprintable) { text.chars().map(shown).collect() } else { text.into() }
 }
 
-/// At most `most` characters of `text`, printable, and `…` if there are more.
+/// `text`, printable and cut to `most` characters.
 pub(crate) fn clipped(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", printable(&text[..end])),
-        None => printable(text).into_owned(),
-    }
+    printable(&shorten(text, most)).into_owned()
 }
 
 /// `text`, and spaces up to `width` columns.

@@ -1,25 +1,17 @@
 //! All text enters a picture through this file.
 
+pub(super) use crate::text::shorten;
+use crate::text::shown;
+
 /// Even fully escaped, this stays far below the 16,384 bytes that Graphviz takes in a string.
 const LONGEST_TEXT: usize = 600;
-
-/// `text`, cut to `most` characters with an ellipsis.
-pub(super) fn shorten(text: &str, most: usize) -> String {
-    if text.chars().nth(most).is_none() {
-        return text.to_owned();
-    }
-    text.chars().take(most - 1).chain(['…']).collect()
-}
 
 /// Shortens the text, and replaces what XML forbids or a reader cannot see.
 fn printable(text: &str) -> String {
     let visible = |character| match character {
         '\n' => Some('\n'),
         '\r' => None,
-        '\t' => Some(' '),
-        '\u{fffe}' | '\u{ffff}' => Some(char::REPLACEMENT_CHARACTER),
-        _ if char::is_control(character) => Some(char::REPLACEMENT_CHARACTER),
-        _ => Some(character),
+        _ => Some(shown(character)),
     };
     shorten(text, LONGEST_TEXT).chars().filter_map(visible).collect()
 }

@@ -26,6 +26,7 @@ pub(crate) struct Config {
 
 /// From, to, and the cost, whose absence is reported with a better message than serde's.
 #[derive(Deserialize)]
+#[serde(expecting = "an edge in round brackets, such as (\"A\", \"B\", 3)")]
 struct Edge(String, String, #[serde(default)] Option<Cost>);
 
 /// Reads a map as a list, since a map would let the last of two equal keys win in silence.

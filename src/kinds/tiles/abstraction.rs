@@ -64,8 +64,16 @@ impl Pattern {
 
     /// The cell of each tile, and the set of cells without one.
     #[inline(always)]
-    fn cells(&self, mut index: u32) -> ([usize; MOST_TILES], u32) {
-        let base = self.grid.cells() as u32;
+    fn cells(&self, index: u32) -> ([usize; MOST_TILES], u32) {
+        // As a constant, the 15-puzzle's base turns the divisions into shifts.
+        match self.grid.cells() as u32 {
+            16 => self.digits(index, 16),
+            base => self.digits(index, base),
+        }
+    }
+
+    #[inline(always)]
+    fn digits(&self, mut index: u32, base: u32) -> ([usize; MOST_TILES], u32) {
         let (mut cells, mut free) = ([0; MOST_TILES], self.all_cells);
         for cell in &mut cells[..self.homes.len()] {
             *cell = (index % base) as usize;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::Compiler;
-use super::moves::Moves;
+use super::moves::{Case, Moves};
 use crate::kinds::rules::limits::Fuel;
 use crate::kinds::rules::run::machine::{Op, Term};
 
@@ -15,9 +15,6 @@ const MOST_MOVES_IN_ALL_CASES: u64 = 1024;
 /// Such as a row and a column.
 const MOST_VARIABLES: usize = 2;
 const MOST_STEPS: u64 = 1_000_000;
-
-/// Variables, each with its value at this point of the code if that is known.
-pub(super) type Case = Vec<(usize, Option<i64>)>;
 
 impl Compiler<'_> {
     /// Quicker moves that do the same, where these look up items by the state. If it gives up, it

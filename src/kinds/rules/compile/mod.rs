@@ -13,8 +13,8 @@ mod operand;
 mod values;
 
 use assembler::Assembler;
-use cases::Case;
 use foldhash::HashMap;
+use moves::Case;
 use operand::Operand;
 
 use super::layout::{Field, Layout};

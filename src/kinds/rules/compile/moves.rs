@@ -1,7 +1,6 @@
 //! Expands each rule into its moves.
 
 use super::assembler::Assembler;
-use super::cases::Case;
 use super::operand::Operand;
 use super::{Compiled, Compiler, Halt, survive};
 use crate::Invalid;
@@ -9,6 +8,9 @@ use crate::kinds::rules::limits::MOST_MOVES;
 use crate::kinds::rules::operator::Operator;
 use crate::kinds::rules::run::machine::{Pattern, REJECT};
 use crate::kinds::rules::run::program::{Code, Formula, Origin};
+
+/// Variables, each with its value at this point of the code if that is known.
+pub(super) type Case = Vec<(usize, Option<i64>)>;
 
 #[derive(Default)]
 pub(super) struct Moves {
