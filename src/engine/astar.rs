@@ -9,7 +9,7 @@ use crate::run::{Found, Monitor, Place};
 /// Below this many states the store is in the cache, and states are expanded one by one.
 const BATCHING_FROM: usize = 1 << 14;
 /// How many states of equal f and g are expanded together above it.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 /// Packed, since a `u64` would pad the entry of a 12-byte state.
 #[derive(Clone, Copy)]
@@ -76,6 +76,9 @@ pub(crate) fn astar<P: Puzzle>(
         for &id in &best {
             paths.store.prefetch_entry(id);
         }
+        for &id in &best {
+            paths.store.prefetch_entry(paths.store.data(id).parent);
+        }
         for id in best.drain(..) {
             if paths.g(id) != g {
                 continue;
@@ -85,13 +88,18 @@ pub(crate) fn astar<P: Puzzle>(
                 return Ok(Some(paths.store.path_to(id, |link| link.parent)));
             }
             monitor.expand(state, Place::Frontier)?;
-            let before = batch.len();
+            // The way back to the parent is never the cheaper way there.
+            let (parent, mut generated) = (paths.store.state(paths.store.data(id).parent), 0);
             puzzle.moves(state, |action, child| {
+                generated += 1;
+                if child == *parent {
+                    return;
+                }
                 let hash = hash_of(&child);
                 paths.store.prefetch_slot(hash);
                 batch.push((hash, child, id, g.saturating_add(puzzle.cost(state, &action))));
             });
-            monitor.meter.generated += (batch.len() - before) as u64;
+            monitor.meter.generated += generated;
         }
         paths.store.reserve(batch.len(), budget)?;
         for &(hash, ..) in &batch {

@@ -49,17 +49,25 @@ impl Bits {
         before & bit == 0
     }
 
-    fn insert_all(&self, ranks: &[u64], is_shared: bool) {
+    /// Leaves `ranks` in disorder.
+    fn insert_all(&self, ranks: &mut [u64], is_shared: bool) {
         ranks.iter().take(LOOKAHEAD).for_each(|rank| prefetch(&self.0, (rank / 64) as usize));
-        for (index, &rank) in ranks.iter().enumerate() {
+        let mut missing = 0;
+        for index in 0..ranks.len() {
             if let Some(ahead) = ranks.get(index + LOOKAHEAD) {
                 prefetch(&self.0, (ahead / 64) as usize);
             }
+            let rank = ranks[index];
             if is_shared {
-                self.0[(rank / 64) as usize].fetch_or(1 << (rank % 64), Relaxed);
+                // An atomic write is dear, and most of the bits are set already.
+                ranks[missing] = rank;
+                missing += usize::from(!self.contains(rank));
             } else {
                 self.insert(rank);
             }
+        }
+        for rank in &ranks[..missing] {
+            self.0[(rank / 64) as usize].fetch_or(1 << (rank % 64), Relaxed);
         }
     }
 }
@@ -129,7 +137,7 @@ impl<'a> Sweep<'a> {
         let is_thin = |layer_size: u64| layer_size < (self.size / THIN).max(BATCH as u64);
         let (was_listed, now_thin) = (!self.thin.is_empty(), is_thin(self.layer_size));
         if was_listed && !now_thin {
-            self.wide.insert_all(&std::mem::take(&mut self.thin), false);
+            self.wide.insert_all(&mut std::mem::take(&mut self.thin), false);
         } else if !was_listed && now_thin {
             let words = self.wide.0.iter_mut().map(|word| std::mem::take(word.get_mut()));
             self.thin = words.enumerate().flat_map(|(index, word)| ranks_in(index, word)).collect();
@@ -205,7 +213,7 @@ impl<'a> Sweep<'a> {
             } else {
                 self.space.successors(ranks, &mut found);
             }
-            self.next.insert_all(&found, is_shared);
+            self.next.insert_all(&mut found, is_shared);
             ranks.clear();
             found.clear();
             self.check(self.seen_size)

@@ -17,7 +17,7 @@ use crate::run::{Found, Monitor, Place};
 
 /// Until this many expansions, states are expanded one by one, as in the textbook.
 const BATCHING_FROM: u64 = 1 << 14;
-const BATCH: usize = 192;
+const BATCH: usize = 384;
 
 enum Iteration<S> {
     Solved(Vec<S>),

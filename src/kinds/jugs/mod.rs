@@ -4,6 +4,7 @@ mod config;
 mod direct;
 mod heuristic;
 mod levels;
+mod moves;
 mod proof;
 mod target;
 
@@ -134,36 +135,12 @@ impl<S: Levels> Puzzle for Jugs<S> {
     }
 
     #[inline]
-    fn moves(&self, state: &S, mut emit: impl FnMut(Move, S)) {
-        let all_allowed = self.forbidden.is_empty();
-        let is_allowed = |next: &S| all_allowed || !self.forbidden.contains(next);
-        for jug in if self.tap { &self.jugs[..] } else { &[] } {
-            let room = jug.capacity - state.level(jug);
-            if room > 0
-                && let Some(next) = Some(state.clone().plus(jug, room)).filter(is_allowed)
-            {
-                emit(Move::Fill(jug.index), next);
-            }
-        }
-        for jug in if self.drain { &self.jugs[..] } else { &[] } {
-            let level = state.level(jug);
-            if level > 0
-                && let Some(next) = Some(state.clone().minus(jug, level)).filter(is_allowed)
-            {
-                emit(Move::Empty(jug.index), next);
-            }
-        }
-        for from in &self.jugs {
-            let level = state.level(from);
-            for to in if level > 0 { &self.jugs[..] } else { &[] } {
-                let amount = level.min(to.capacity - state.level(to));
-                if amount > 0 && from.index != to.index {
-                    let next = state.clone().minus(from, amount).plus(to, amount);
-                    if is_allowed(&next) {
-                        emit(Move::Pour(from.index, to.index), next);
-                    }
-                }
-            }
+    fn moves(&self, state: &S, emit: impl FnMut(Move, S)) {
+        // Arrays let the loops be unrolled for the usual puzzles.
+        match (&self.jugs[..], size_of::<S>()) {
+            (&[a, b], 8) => self.moves_among(&[a, b], state, emit),
+            (&[a, b, c], 8) => self.moves_among(&[a, b, c], state, emit),
+            (jugs, _) => self.moves_among(jugs, state, emit),
         }
     }
 
