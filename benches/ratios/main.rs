@@ -66,7 +66,7 @@ const ROWS: &[Row] = &[
 #[derive(Clone, Copy, Default)]
 struct Measure {
     seconds: f64,
-    /// The growth of the peak resident size, or 0 where the system does not tell.
+    /// The growth of the peak resident size, less the program's code, or 0 where the system does not tell.
     bytes: f64,
     spent: f64,
 }
@@ -79,12 +79,15 @@ fn main() {
             "--korf" => instances = args.next().map(PathBuf::from),
             "--job" => {
                 let (job, cache) = (args.next().expect("a job"), args.next().expect("a folder"));
-                let before = status_bytes("VmRSS:");
+                let before = status_bytes("RssAnon:");
                 let seconds = jobs::run(
                     &job,
                     &Korf { instances: instances.as_deref(), cache: cache.as_ref() },
                 );
-                return println!("{seconds} {}", status_bytes("VmHWM:") - before);
+                return println!(
+                    "{seconds} {}",
+                    status_bytes("VmHWM:") - status_bytes("RssFile:") - before
+                );
             }
             _ => words.push(arg),
         }

@@ -4,6 +4,8 @@ mod cost;
 mod node;
 mod wrapper;
 
+use std::cell::Cell;
+
 use pathfinding::NodeRefs;
 use pathfinding::prelude as textbook;
 
@@ -21,7 +23,17 @@ fn single_start<P: Puzzle>(puzzle: &P) -> Option<Bare<P::State>> {
 
 pub(crate) fn bfs<P: Puzzle>(puzzle: &P, monitor: &mut Monitor<'_, P::State>) -> Found<P::State> {
     fn from<P: Puzzle, N: Node<P::State>>(root: N, run: Wrapper<'_, '_, P>) -> Found<P::State> {
-        run.verdict(textbook::bfs(&root, |node| run.successors(node), |node| run.is_goal(node)))
+        // `bfs` tests each successor between two look-ups in its table. Testing them all first
+        // keeps that loop short, so that the look-ups overlap.
+        let goal_is_near = Cell::new(true);
+        let successors = |node: &N| {
+            let children = run.successors(node);
+            goal_is_near.set(children.iter().any(|child| run.is_goal(child)));
+            children
+        };
+        run.verdict(textbook::bfs(&root, successors, |node| {
+            goal_is_near.get() && run.is_goal(node)
+        }))
     }
     let run = Wrapper::new(puzzle, monitor);
     match single_start(puzzle) {
