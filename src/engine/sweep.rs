@@ -88,8 +88,9 @@ pub(super) struct Sweep<'a> {
     task: &'static str,
     size: u64,
     seen: Bits,
-    /// The layer, if it is wide. Otherwise this is all zeros, as `next` is between layers.
+    /// The layer, if it is wide. Otherwise this is all zeros.
     wide: Bits,
+    /// Every successor of a wide layer so far. Old bits stay, so that threads write only new ones.
     next: Bits,
     /// The layer, if it is thin.
     thin: Vec<u64>,
@@ -185,14 +186,15 @@ impl<'a> Sweep<'a> {
         // Once few ranks are left, it is quicker to ask of each whether it follows a seen one.
         let is_backward =
             self.space.has_predecessors() && self.size - self.seen_size < self.layer_size;
-        let chunks = (0..self.seen.0.len().div_ceil(CHUNK_WORDS)).into_par_iter();
+        // Chunks differ in work, and rayon's own long runs of them would leave threads idle.
+        let chunks = (0..self.seen.0.len().div_ceil(CHUNK_WORDS)).into_par_iter().with_max_len(1);
         chunks.try_for_each(|chunk| self.scan(chunk, is_backward))?;
 
         let (seen, wide, next) = (&mut self.seen.0, &mut self.wide.0, &mut self.next.0);
         let chunks = seen.par_chunks_mut(CHUNK_WORDS).zip(wide.par_chunks_mut(CHUNK_WORDS));
         let sizes = chunks.zip(next.par_chunks_mut(CHUNK_WORDS)).map(|((seen, wide), next)| {
             let words = seen.iter_mut().zip(wide).zip(next).map(|((seen, wide), next)| {
-                let new = std::mem::take(next.get_mut()) & !*seen.get_mut();
+                let new = *next.get_mut() & !*seen.get_mut();
                 *seen.get_mut() |= new;
                 *wide.get_mut() = new;
                 u64::from(new.count_ones())
