@@ -16,7 +16,7 @@ use node::{Bare, Deep, Node, Rooted};
 use wrapper::Wrapper;
 
 /// The only start, if there is just one. Searching from it saves the root's tag in every node.
-fn single_start<P: Puzzle>(puzzle: &P) -> Option<Bare<P::State>> {
+fn single_start<P: Puzzle>(puzzle: &P) -> Option<Bare<P>> {
     let mut starts = puzzle.starts().into_iter();
     starts.next().filter(|_| starts.next().is_none()).map(Bare)
 }
@@ -128,7 +128,7 @@ pub(crate) fn bidirectional<P: Puzzle>(
     if let Some(start) = puzzle.starts().into_iter().find(|start| puzzle.is_goal(start)) {
         return Ok(Some(vec![start]));
     }
-    let starts: Vec<_> = puzzle.starts().into_iter().map(Bare).collect();
+    let starts: Vec<Bare<P>> = puzzle.starts().into_iter().map(Bare).collect();
     let goals: Vec<_> = reverse.goals().into_iter().map(Bare).collect();
     let run = Wrapper::new(puzzle, monitor);
     let path = textbook::bfs_bidirectional(

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use crate::puzzle::Puzzle;
 use crate::run::Place;
 
 pub(super) trait Node<S>: Clone + Eq + Hash {
@@ -15,17 +16,39 @@ pub(super) trait Node<S>: Clone + Eq + Hash {
 }
 
 /// A state, in a search that has no root.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Bare<S>(pub S);
+///
+/// Puzzles with one type of state still get a type of node each: a table look-up that they shared
+/// would not be inlined, and fewer of its cache misses would overlap.
+pub(super) struct Bare<P: Puzzle>(pub P::State);
 
-impl<S: Clone + Eq + Hash> Node<S> for Bare<S> {
-    fn state(&self) -> Option<&S> {
+impl<P: Puzzle> Clone for Bare<P> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<P: Puzzle> PartialEq for Bare<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<P: Puzzle> Eq for Bare<P> {}
+
+impl<P: Puzzle> Hash for Bare<P> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+impl<P: Puzzle> Node<P::State> for Bare<P> {
+    fn state(&self) -> Option<&P::State> {
         Some(&self.0)
     }
-    fn into_state(self) -> Option<S> {
+    fn into_state(self) -> Option<P::State> {
         Some(self.0)
     }
-    fn child(&self, state: S) -> Self {
+    fn child(&self, state: P::State) -> Self {
         Self(state)
     }
 }

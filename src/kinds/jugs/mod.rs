@@ -153,7 +153,7 @@ impl<S: Levels> Puzzle for Jugs<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cost(&self, from: &S, action: &Move) -> Cost {
         match (self.cost, action) {
             (CostModel::Moves, _) => 1,
