@@ -9,12 +9,13 @@ mod jobs;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Instant;
 
 use jobs::{ELEVEN_PANCAKES, Korf, TILES_3X4};
 
-/// A row's jobs take turns, equally often, and the best time counts: other work only slows them.
-const MOST_ROUNDS: usize = 7;
-const SECONDS_FOR_A_ROW: f64 = 15.0;
+/// A round runs a row's two jobs back to back, so that both meet the same load on the machine.
+const MOST_ROUNDS: usize = 21;
+const SECONDS_FOR_A_ROW: f64 = 45.0;
 
 struct Row {
     name: &'static str,
@@ -63,12 +64,16 @@ const ROWS: &[Row] = &[
     row("two threads, batch of Korf's 100", "batch 2", "batch 1", 1.7),
 ];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Measure {
     seconds: f64,
     /// The growth of the peak resident size, less the program's code, or 0 where the system does not tell.
     bytes: f64,
-    spent: f64,
+}
+
+struct Round {
+    ours: Measure,
+    yardstick: Measure,
 }
 
 fn main() {
@@ -96,8 +101,10 @@ fn main() {
     let cache = tempfile::tempdir().expect("a temporary folder");
     let korf = Korf { instances: instances.as_deref(), cache: cache.path() };
     let mut too_slow_to_repeat = HashMap::new();
-    println!("| Work | Seconds | Yardstick | Speed-up | Target | Peak MB | Yardstick | Met |");
-    println!("|---|--:|--:|--:|--:|--:|--:|---|");
+    println!(
+        "| Work | Seconds | Yardstick | Speed-up | Range | Target | Peak MB | Yardstick | Met |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|---|");
     for row in
         ROWS.iter().filter(|row| words.is_empty() || words.iter().any(|w| row.name.contains(w)))
     {
@@ -105,39 +112,47 @@ fn main() {
             println!("| {} | not run: it needs `--korf FILE` |", row.name);
             continue;
         }
-        let (mut ours, mut yardstick) = (Measure::default(), Measure::default());
-        for _ in 0..MOST_ROUNDS {
-            measure(row.ours, &korf, &mut ours);
-            match too_slow_to_repeat.get(row.yardstick) {
-                Some(&known) => yardstick = known,
-                None => measure(row.yardstick, &korf, &mut yardstick),
-            }
-            if ours.spent + yardstick.spent > SECONDS_FOR_A_ROW {
-                break;
-            }
+        if row.ours == "korf100 warm" || row.ours.starts_with("batch") {
+            // An untimed run fills the cache.
+            measure(row.ours, &korf);
         }
-        if yardstick.seconds > SECONDS_FOR_A_ROW {
-            too_slow_to_repeat.insert(row.yardstick, yardstick);
+        let (mut rounds, started) = (Vec::new(), Instant::now());
+        // An odd number of rounds has a middle one.
+        while rounds.len().is_multiple_of(2)
+            || rounds.len() < MOST_ROUNDS && started.elapsed().as_secs_f64() < SECONDS_FOR_A_ROW
+        {
+            let ours = measure(row.ours, &korf);
+            let known = too_slow_to_repeat.get(row.yardstick).copied();
+            let yardstick = known.unwrap_or_else(|| measure(row.yardstick, &korf));
+            if yardstick.seconds > SECONDS_FOR_A_ROW {
+                too_slow_to_repeat.insert(row.yardstick, yardstick);
+            }
+            rounds.push(Round { ours, yardstick });
         }
-        print_row(row, ours, yardstick);
+        print_row(row, &mut rounds);
     }
 }
 
-fn measure(job: &str, korf: &Korf<'_>, best: &mut Measure) {
+fn measure(job: &str, korf: &Korf<'_>) -> Measure {
     let mut child = Command::new(std::env::current_exe().expect("this program"));
     child.args(korf.instances.iter().flat_map(|path| ["--korf".as_ref(), path.as_os_str()]));
     let output = child.args(["--job", job]).arg(korf.cache).output().expect("the job starts");
     assert!(output.status.success(), "{job}: {}", String::from_utf8_lossy(&output.stderr));
     let text = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-    if best.spent == 0.0 || numbers[0] < best.seconds {
-        (best.seconds, best.bytes) = (numbers[0], numbers[1]);
-    }
-    best.spent += numbers[0];
+    Measure { seconds: numbers[0], bytes: numbers[1] }
 }
 
-fn print_row(row: &Row, ours: Measure, yardstick: Measure) {
-    let speed_up = yardstick.seconds * row.work / ours.seconds;
+/// Prints the round with the median speed-up, and the range of all.
+fn print_row(row: &Row, rounds: &mut [Round]) {
+    let ratio = |round: &Round| round.yardstick.seconds * row.work / round.ours.seconds;
+    rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    let range = match &*rounds {
+        [least, .., most] => format!("{:.2}–{:.2}", ratio(least), ratio(most)),
+        _ => "one round".to_owned(),
+    };
+    let median = &rounds[rounds.len() / 2];
+    let (speed_up, &Round { ours, yardstick }) = (ratio(median), median);
     let most_bytes = match row.memory {
         Memory::Any => f64::INFINITY,
         Memory::Share(share) => yardstick.bytes * share,
@@ -154,7 +169,7 @@ fn print_row(row: &Row, ours: Measure, yardstick: Measure) {
         false => format!("{:.0}", measure.bytes / 1e6),
     };
     println!(
-        "| {} | {:.2} | {:.2} | {speed_up:.2}× | {:.2}× | {} | {} | {met} |",
+        "| {} | {:.2} | {:.2} | {speed_up:.2}× | {range} | {:.2}× | {} | {} | {met} |",
         row.name,
         ours.seconds,
         yardstick.seconds,
