@@ -8,7 +8,7 @@ mod jobs;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use jobs::{ELEVEN_PANCAKES, Korf, TILES_3X4};
@@ -76,7 +76,7 @@ struct Round {
     yardstick: Measure,
 }
 
-fn main() {
+fn main() -> ExitCode {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
     let (mut instances, mut words) = (None, Vec::new());
     while let Some(arg) = args.next() {
@@ -89,15 +89,20 @@ fn main() {
                     &job,
                     &Korf { instances: instances.as_deref(), cache: cache.as_ref() },
                 );
-                return println!(
-                    "{seconds} {}",
-                    status_bytes("VmHWM:") - status_bytes("RssFile:") - before
-                );
+                let bytes = status_bytes("VmHWM:") - status_bytes("RssFile:") - before;
+                println!("{seconds} {bytes}");
+                return ExitCode::SUCCESS;
             }
             _ => words.push(arg),
         }
     }
 
+    if let Some(path) = &instances
+        && let Err(error) = std::fs::read_to_string(path)
+    {
+        eprintln!("cannot read {}: {error}", path.display());
+        return ExitCode::from(2);
+    }
     let cache = tempfile::tempdir().expect("a temporary folder");
     let korf = Korf { instances: instances.as_deref(), cache: cache.path() };
     let mut too_slow_to_repeat = HashMap::new();
@@ -116,7 +121,7 @@ fn main() {
             // An untimed run fills the cache.
             measure(row.ours, &korf);
         }
-        let (mut rounds, started) = (Vec::new(), Instant::now());
+        let (mut rounds, mut started) = (Vec::new(), Instant::now());
         // An odd number of rounds has a middle one.
         while rounds.len().is_multiple_of(2)
             || rounds.len() < MOST_ROUNDS && started.elapsed().as_secs_f64() < SECONDS_FOR_A_ROW
@@ -124,13 +129,15 @@ fn main() {
             let ours = measure(row.ours, &korf);
             let known = too_slow_to_repeat.get(row.yardstick).copied();
             let yardstick = known.unwrap_or_else(|| measure(row.yardstick, &korf));
-            if yardstick.seconds > SECONDS_FOR_A_ROW {
+            if known.is_none() && yardstick.seconds > SECONDS_FOR_A_ROW {
                 too_slow_to_repeat.insert(row.yardstick, yardstick);
+                started = Instant::now();
             }
             rounds.push(Round { ours, yardstick });
         }
         print_row(row, &mut rounds);
     }
+    ExitCode::SUCCESS
 }
 
 fn measure(job: &str, korf: &Korf<'_>) -> Measure {
