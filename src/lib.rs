@@ -45,12 +45,17 @@ pub mod analysis;
 
 mod erased;
 
+mod rules;
+
 mod kinds;
 
 mod catalog;
 
 #[cfg(feature = "cli")]
 mod report;
+
+#[cfg(feature = "cli")]
+mod explorer;
 
 #[cfg(feature = "cli")]
 pub mod cli;

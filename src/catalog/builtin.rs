@@ -1,7 +1,7 @@
 //! The kinds that come with the crate.
 
 use super::Registry;
-use crate::kinds;
+use crate::{kinds, rules};
 
 impl Registry {
     /// A registry of every built-in kind.
@@ -15,7 +15,7 @@ impl Registry {
             .register::<kinds::knight::Config>()
             .register::<kinds::cryptarithm::Config>()
             .register::<kinds::pancakes::Config>()
-            .register::<kinds::rules::Config>()
+            .register::<rules::Config>()
             .register::<kinds::blocks::RushHour>()
             .register::<kinds::blocks::Klotski>()
             .register::<kinds::graph::Config>()

@@ -10,7 +10,7 @@ use super::interrupt::Interruptible;
 use super::output::Output;
 use super::output_file::OutputFile;
 use super::status::{Ending, Failure, Status};
-use crate::report::explorer::{Explorer, Page};
+use crate::explorer::{Explorer, Page};
 use crate::search::Algorithm;
 
 const EXAMPLES: &str = "\

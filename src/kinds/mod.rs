@@ -15,5 +15,4 @@ pub mod jugs;
 pub(crate) mod knight;
 pub(crate) mod pancakes;
 pub(crate) mod queens;
-pub(crate) mod rules;
 pub(crate) mod tiles;

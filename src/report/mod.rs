@@ -5,7 +5,6 @@ mod brief;
 mod comparison;
 mod conclusion;
 mod count;
-pub(crate) mod explorer;
 mod page;
 mod plot;
 mod record;

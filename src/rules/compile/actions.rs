@@ -4,10 +4,10 @@ use super::conditions::pattern;
 use super::lists::Rounds;
 use super::operand::Operand;
 use super::{Compiled, Compiler};
-use crate::kinds::rules::model::{Action, Node, Source};
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::run::machine::Op;
-use crate::kinds::rules::value::Domain;
+use crate::rules::model::{Action, Node, Source};
+use crate::rules::operator::Operator;
+use crate::rules::run::machine::Op;
+use crate::rules::value::Domain;
 
 /// A variable or a cell, as it is assigned to.
 enum Place {

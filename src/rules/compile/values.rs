@@ -4,9 +4,9 @@ use super::assembler::Label;
 use super::lists::Rounds;
 use super::operand::{Bounds, Operand};
 use super::{Compiled, Compiler, Halt, survive};
-use crate::kinds::rules::model::{Node, Source};
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::run::machine::Op;
+use crate::rules::model::{Node, Source};
+use crate::rules::operator::Operator;
+use crate::rules::run::machine::Op;
 
 impl Compiler<'_> {
     pub fn value(&mut self, node: &Node) -> Compiled<Operand> {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::scope::Checker;
 use crate::Invalid;
-use crate::kinds::rules::limits::{MOST_CELLS, MOST_DIMENSIONS};
-use crate::kinds::rules::model::Node;
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::syntax::{Expr, Form, Span, Word, error_at};
-use crate::kinds::rules::value::{ListType, NameSet, Type, Value};
+use crate::rules::limits::{MOST_CELLS, MOST_DIMENSIONS};
+use crate::rules::model::Node;
+use crate::rules::operator::Operator;
+use crate::rules::syntax::{Expr, Form, Span, Word, error_at};
+use crate::rules::value::{ListType, NameSet, Type, Value};
 
 pub(super) type Checked = Result<(Node, Type), Invalid>;
 

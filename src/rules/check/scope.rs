@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::Invalid;
-use crate::kinds::rules::limits::{Fuel, MOST_LOCALS, MOST_STEPS};
-use crate::kinds::rules::model::{Node, Source, Vocabulary};
-use crate::kinds::rules::syntax::{self, Binder, Expr, Span, Word, error_at};
-use crate::kinds::rules::value::{Type, Value};
-use crate::kinds::rules::walk::Walk;
+use crate::rules::limits::{Fuel, MOST_LOCALS, MOST_STEPS};
+use crate::rules::model::{Node, Source, Vocabulary};
+use crate::rules::syntax::{self, Binder, Expr, Span, Word, error_at};
+use crate::rules::value::{Type, Value};
+use crate::rules::walk::Walk;
 
 pub(super) enum Global {
     Given(Value, Type),

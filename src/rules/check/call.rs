@@ -3,10 +3,10 @@
 use super::expression::{Checked, join};
 use super::scope::Checker;
 use crate::Invalid;
-use crate::kinds::rules::model::{Node, Source};
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::syntax::{Binder, Expr, Word, error_at};
-use crate::kinds::rules::value::Type;
+use crate::rules::model::{Node, Source};
+use crate::rules::operator::Operator;
+use crate::rules::syntax::{Binder, Expr, Word, error_at};
+use crate::rules::value::Type;
 
 /// Each with a use of it.
 const FUNCTIONS: [(&str, &str); 8] = [

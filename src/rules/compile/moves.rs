@@ -4,10 +4,10 @@ use super::assembler::Assembler;
 use super::operand::Operand;
 use super::{Compiled, Compiler, Halt, survive};
 use crate::Invalid;
-use crate::kinds::rules::limits::MOST_MOVES;
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::run::machine::{Pattern, REJECT};
-use crate::kinds::rules::run::program::{Code, Formula, Origin};
+use crate::rules::limits::MOST_MOVES;
+use crate::rules::operator::Operator;
+use crate::rules::run::machine::{Pattern, REJECT};
+use crate::rules::run::program::{Code, Formula, Origin};
 
 /// Variables, each with its value at this point of the code if that is known.
 pub(super) type Case = Vec<(usize, Option<i64>)>;

@@ -8,7 +8,7 @@ use winnow::{LocatingSlice, ModalResult, Parser, Stateful};
 
 use super::{Span, Word, error_at};
 use crate::Invalid;
-use crate::kinds::rules::limits::MOST_NESTING;
+use crate::rules::limits::MOST_NESTING;
 
 /// The state is the depth of nesting. Only the last step of a reading takes the last token.
 pub type Tokens<'t, 'a> = Stateful<TokenSlice<'t, Word<'a>>, usize>;

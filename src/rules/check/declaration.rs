@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::expression::{join, length, list_of, mismatch, other_keys};
 use super::scope::{Checker, Global};
 use crate::Invalid;
-use crate::kinds::rules::model::Variable;
-use crate::kinds::rules::syntax::{Declaration, Expr, Form, Shape, Source, Span, error_at};
-use crate::kinds::rules::value::{Domain, NameSet, Type, Value};
+use crate::rules::model::Variable;
+use crate::rules::syntax::{Declaration, Expr, Form, Shape, Source, Span, error_at};
+use crate::rules::value::{Domain, NameSet, Type, Value};
 
 impl Checker {
     /// Introduces the members of the sets that a declaration's shape spells out.

@@ -8,7 +8,7 @@ use super::expression::{binders, expression, indexed, name, source, spanned};
 use super::tokens::{Context, Parsed, Tokens, expect, need, nested, read, refuse, tokens};
 use super::{Declaration, Expr, Piece, Shape, Statement, Word, error_at};
 use crate::Invalid;
-use crate::kinds::rules::operator::Operator;
+use crate::rules::operator::Operator;
 
 pub fn statements<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Vec<Statement<'a>>> {
     let end = || peek(alt(("", "}")));

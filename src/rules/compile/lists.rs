@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::assembler::Label;
 use super::operand::{Bounds, Operand};
 use super::{Compiled, Compiler, Halt};
-use crate::kinds::rules::layout::{Field, Layout};
-use crate::kinds::rules::model::{Node, Source};
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::run::machine::{LENGTH_SHIFT, Op, Term, entry};
-use crate::kinds::rules::value::{NameSet, Value};
+use crate::rules::layout::{Field, Layout};
+use crate::rules::model::{Node, Source};
+use crate::rules::operator::Operator;
+use crate::rules::run::machine::{LENGTH_SHIFT, Op, Term, entry};
+use crate::rules::value::{NameSet, Value};
 
 /// The rounds of a loop: the values of a range, or the positions in a list.
 pub(super) struct Rounds {

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::kinds::rules::layout::Field;
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::run::machine::{EQUAL, GREATER, LESS, Orderings, Term};
+use crate::rules::layout::Field;
+use crate::rules::operator::Operator;
+use crate::rules::run::machine::{EQUAL, GREATER, LESS, Orderings, Term};
 
 #[derive(Clone)]
 pub(super) struct Bounds {

@@ -1,7 +1,7 @@
 //! Strings instructions together: labels, dead code, and merging an instruction with the last.
 
-use crate::kinds::rules::layout::Field;
-use crate::kinds::rules::run::machine::{Op, Pattern, REJECT, Term};
+use crate::rules::layout::Field;
+use crate::rules::run::machine::{Op, Pattern, REJECT, Term};
 
 /// A place to jump to. Until the code is finished, jumps hold the numbers of labels.
 pub(super) type Label = u32;

@@ -10,7 +10,7 @@ use super::tokens::{
     Context, Parsed, Rule, Tokens, comma_or, descend, expect, need, nested, refuse,
 };
 use super::{Binder, Expr, Form, Source, Word};
-use crate::kinds::rules::operator::Operator;
+use crate::rules::operator::Operator;
 
 const KEYWORDS: [&str; 8] = ["bool", "else", "false", "for", "if", "in", "let", "true"];
 /// From the loosest.

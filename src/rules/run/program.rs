@@ -2,7 +2,7 @@
 
 use super::machine::{self, Op, REJECT, Term};
 use super::sieve::{MOVES_IN_A_SIEVE, Sieve};
-use crate::kinds::rules::limits::MOST_SLOTS;
+use crate::rules::limits::MOST_SLOTS;
 
 /// Nearly every puzzle fits a frame of this size, which is quick to clear.
 const SMALL_FRAME: usize = 32;

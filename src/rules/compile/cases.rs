@@ -7,8 +7,8 @@ use std::cmp::Reverse;
 
 use super::Compiler;
 use super::moves::{Case, Moves};
-use crate::kinds::rules::limits::Fuel;
-use crate::kinds::rules::run::machine::{Op, Term};
+use crate::rules::limits::Fuel;
+use crate::rules::run::machine::{Op, Term};
 
 /// Beyond this, sifting the cases costs more than it saves.
 const MOST_MOVES_IN_ALL_CASES: u64 = 1024;

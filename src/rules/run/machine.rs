@@ -4,8 +4,8 @@
 //! An operand reads, scales and offsets a part of the frame without a branch, so `5 - jug[1]`
 //! needs no instruction of its own. Jumps only go forward.
 
-use crate::kinds::rules::layout::Field;
-use crate::kinds::rules::operator::Operator;
+use crate::rules::layout::Field;
+use crate::rules::operator::Operator;
 
 /// The target of a jump that ends the code with "no". Running off its end means "yes".
 pub const REJECT: u32 = u32::MAX;

@@ -3,10 +3,10 @@
 use super::expression::{alike, join};
 use super::scope::Checker;
 use crate::Invalid;
-use crate::kinds::rules::model::{Action, Node};
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::syntax::{Expr, Statement, error_at};
-use crate::kinds::rules::value::Type;
+use crate::rules::model::{Action, Node};
+use crate::rules::operator::Operator;
+use crate::rules::syntax::{Expr, Statement, error_at};
+use crate::rules::value::Type;
 
 impl Checker {
     pub fn block(&mut self, statements: &[Statement]) -> Result<Vec<Action>, Invalid> {

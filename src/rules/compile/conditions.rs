@@ -3,9 +3,9 @@
 use super::assembler::Label;
 use super::operand::{Operand, true_on};
 use super::{Compiled, Compiler};
-use crate::kinds::rules::model::Node;
-use crate::kinds::rules::operator::Operator;
-use crate::kinds::rules::run::machine::{EQUAL, Op, Pattern, Term};
+use crate::rules::model::Node;
+use crate::rules::operator::Operator;
+use crate::rules::run::machine::{EQUAL, Op, Pattern, Term};
 
 impl Compiler<'_> {
     /// Jumps to `target` if the condition's value is `on`, and otherwise goes on.
