@@ -5,10 +5,10 @@ use serde::Deserialize;
 use super::check::within;
 use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle, Reverse};
 
-const MOST_OF_A_KIND: usize = 1_000_000;
-const MOST_SEATS: usize = 1000;
+const MAX_GROUP_SIZE: usize = 1_000_000;
+const MAX_SEATS: usize = 1000;
 /// A drawing has a letter for each person.
-const MOST_DRAWN: u32 = 30;
+const MAX_PEOPLE_DRAWN: u32 = 30;
 
 #[derive(Deserialize)]
 #[serde(rename = "Crossing", deny_unknown_fields)]
@@ -21,13 +21,20 @@ pub(crate) struct Config {
 impl Kind for Config {
     const NAME: &'static str = "Crossing";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
+        self.validate().map(AnyPuzzle::new)
+    }
+}
+
+impl Config {
+    fn validate(&self) -> Result<Crossing, Invalid> {
         let everyone = Party {
-            missionaries: within("missionaries", self.missionaries, 0..=MOST_OF_A_KIND)? as u32,
-            cannibals: within("cannibals", self.cannibals, 0..=MOST_OF_A_KIND)? as u32,
+            missionaries: within("missionaries", self.missionaries, 0..=MAX_GROUP_SIZE)? as u32,
+            cannibals: within("cannibals", self.cannibals, 0..=MAX_GROUP_SIZE)? as u32,
         };
-        let seats = within("boat", self.boat, 1..=MOST_SEATS)? as u32;
-        Ok(AnyPuzzle::new(Crossing { everyone, seats }))
+        let seats = within("boat", self.boat, 1..=MAX_SEATS)? as u32;
+        Ok(Crossing { everyone, seats })
     }
 }
 
@@ -51,10 +58,12 @@ struct State {
 }
 
 impl Party {
+    #[inline]
     fn size(self) -> u32 {
         self.missionaries + self.cannibals
     }
 
+    #[inline]
     fn without(self, others: Self) -> Self {
         Self {
             missionaries: self.missionaries - others.missionaries,
@@ -62,8 +71,9 @@ impl Party {
         }
     }
 
+    #[inline]
     fn is_safe(self) -> bool {
-        self.cannibals <= most_cannibals_beside(self.missionaries)
+        self.cannibals <= max_cannibals_with(self.missionaries)
     }
 
     fn label(self) -> String {
@@ -71,7 +81,8 @@ impl Party {
     }
 }
 
-fn most_cannibals_beside(missionaries: u32) -> u32 {
+#[inline]
+fn max_cannibals_with(missionaries: u32) -> u32 {
     if missionaries == 0 { u32::MAX } else { missionaries }
 }
 
@@ -91,11 +102,11 @@ impl Puzzle for Crossing {
         }
         for missionaries in 0..=here.missionaries.min(self.seats) {
             // Enough cannibals must leave this bank, and not too many board or land.
-            let may_stay = most_cannibals_beside(here.missionaries - missionaries);
+            let may_stay = max_cannibals_with(here.missionaries - missionaries);
             let least = here.cannibals.saturating_sub(may_stay).max(u32::from(missionaries == 0));
-            let may_be_there = most_cannibals_beside(there.missionaries + missionaries);
+            let may_be_there = max_cannibals_with(there.missionaries + missionaries);
             let Some(may_land) = may_be_there.checked_sub(there.cannibals) else { continue };
-            let may_board = most_cannibals_beside(missionaries).min(self.seats - missionaries);
+            let may_board = max_cannibals_with(missionaries).min(self.seats - missionaries);
             for cannibals in least..=here.cannibals.min(may_board).min(may_land) {
                 let crew = Party { missionaries, cannibals };
                 let stay = here.without(crew);
@@ -105,11 +116,13 @@ impl Puzzle for Crossing {
         }
     }
 
+    #[inline]
     fn is_goal(&self, state: &State) -> bool {
         state.left.size() == 0
     }
 
     /// The crossings needed if nobody could be outnumbered: one person rows each boatload back.
+    #[inline]
     fn heuristic(&self, state: &State) -> Cost {
         if self.is_goal(state) {
             return 0;
@@ -164,7 +177,7 @@ impl Describe for Crossing {
 
     fn drawing(&self, state: &State) -> Option<Drawing> {
         let (left, right) = (state.left, self.everyone.without(state.left));
-        (self.everyone.size() <= MOST_DRAWN).then(|| {
+        (self.everyone.size() <= MAX_PEOPLE_DRAWN).then(|| {
             let places = |letter: &str, present: u32, absent: u32| {
                 letter.repeat(present as usize) + &".".repeat(absent as usize)
             };

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use super::permutation::{Numbering, Packed};
 use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle, Ranking, Reverse};
 
-const MOST_PANCAKES: usize = 24;
+const MAX_PANCAKES: usize = 24;
 /// The most that fit a `u64` beside the count of gaps.
-const MOST_IN_U64: usize = 14;
+const MAX_PANCAKES_IN_U64: usize = 14;
 
 #[derive(Deserialize)]
 #[serde(rename = "Pancakes", deny_unknown_fields)]
@@ -18,10 +18,22 @@ pub(crate) struct Config {
 impl Kind for Config {
     const NAME: &'static str = "Pancakes";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
+        self.validate()?;
+        Ok(if self.stack.len() <= MAX_PANCAKES_IN_U64 {
+            AnyPuzzle::new(Pancakes::<u64>::new(&self.stack))
+        } else {
+            AnyPuzzle::new(Pancakes::<u128>::new(&self.stack))
+        })
+    }
+}
+
+impl Config {
+    fn validate(&self) -> Result<(), Invalid> {
         let count = self.stack.len();
-        if !(1..=MOST_PANCAKES).contains(&count) {
-            let message = format!("there must be 1 to {MOST_PANCAKES} pancakes, not {count}");
+        if !(1..=MAX_PANCAKES).contains(&count) {
+            let message = format!("there must be 1 to {MAX_PANCAKES} pancakes, not {count}");
             return Err(Invalid::new(message).field("stack"));
         }
         if let Some(index) = (0..count).find(|&i| self.stack[..i].contains(&self.stack[i])) {
@@ -29,11 +41,7 @@ impl Kind for Config {
                 Invalid::new(format!("there are two pancakes of size {}", self.stack[index]));
             return Err(error.field("stack").item(index).hint("give each a size of its own"));
         }
-        Ok(if count <= MOST_IN_U64 {
-            AnyPuzzle::new(Pancakes::<u64>::new(&self.stack))
-        } else {
-            AnyPuzzle::new(Pancakes::<u128>::new(&self.stack))
-        })
+        Ok(())
     }
 }
 

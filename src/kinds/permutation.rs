@@ -106,6 +106,7 @@ impl Numbering {
         }
     }
 
+    #[inline]
     pub fn size(&self) -> u64 {
         FACTORIALS[self.length]
     }

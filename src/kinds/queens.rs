@@ -7,7 +7,7 @@ use super::check::within;
 use super::square::Square;
 use crate::{AnyPuzzle, Cell, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle};
 
-const GREATEST_SIZE: usize = 32;
+const MAX_SIZE: usize = 32;
 
 #[derive(Deserialize)]
 #[serde(rename = "Queens", deny_unknown_fields)]
@@ -18,10 +18,11 @@ pub(crate) struct Config {
 impl Kind for Config {
     const NAME: &'static str = "Queens";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        Ok(match within("size", self.size, 1..=GREATEST_SIZE)? {
+        Ok(match within("size", self.size, 1..=MAX_SIZE)? {
             size @ ..=16 => AnyPuzzle::new(Queens::<16> { size }),
-            size => AnyPuzzle::new(Queens::<GREATEST_SIZE> { size }),
+            size => AnyPuzzle::new(Queens::<MAX_SIZE> { size }),
         })
     }
 }
@@ -33,6 +34,7 @@ struct Queens<const ROWS: usize> {
 
 const NO_QUEEN: u8 = u8::MAX;
 
+#[inline]
 fn files(state: &[u8]) -> impl Iterator<Item = usize> {
     state.iter().take_while(|&&file| file != NO_QUEEN).map(|&file| usize::from(file))
 }

@@ -12,6 +12,7 @@ pub(super) struct Square {
 }
 
 impl Square {
+    #[inline]
     pub fn new(file: usize, rank: usize) -> Self {
         Self { file: file as u32, rank: rank as u32 }
     }
@@ -35,11 +36,13 @@ impl Square {
         Ok(Self { file: file - 1, rank: rank - 1 })
     }
 
+    #[inline]
     pub fn is_on_board(self, size: usize) -> bool {
         (self.file.max(self.rank) as usize) < size
     }
 
     /// Its number, counted rank by rank from `a1`.
+    #[inline]
     pub fn index(self, size: usize) -> usize {
         self.rank as usize * size + self.file as usize
     }

@@ -1,6 +1,6 @@
 //! Where each variable lies in the words of a state.
 
-use super::limits::MOST_WORDS;
+use super::limits::MAX_WORDS;
 use super::model::Variable;
 use super::value::Value;
 use crate::Invalid;
@@ -44,7 +44,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(variables: &[Variable]) -> Result<Self, Invalid> {
-        let (mut fields, mut used) = (Vec::new(), [0; MOST_WORDS]);
+        let (mut fields, mut used) = (Vec::new(), [0; MAX_WORDS]);
         for (index, variable) in variables.iter().enumerate() {
             let (low, span) = (variable.domain.low, variable.domain.span());
             let mask = u64::MAX >> span.max(1).leading_zeros();
@@ -84,7 +84,7 @@ impl Layout {
 }
 
 fn too_wide(variable: &Variable) -> Invalid {
-    let bits = 64 * MOST_WORDS;
+    let bits = 64 * MAX_WORDS;
     Invalid::new(format!("`{}` does not fit: a state may take {bits} bits at most", variable.name))
         .hint("narrow the ranges, or move what never changes to `given`")
 }

@@ -1,21 +1,21 @@
 //! How large a puzzle may be. The manual's reference states each of these.
 
 /// Brackets, blocks, unary operators, `else if` and bound names, inside one another.
-pub(super) const MOST_NESTING: usize = 64;
+pub(super) const MAX_NESTING: usize = 64;
 /// Lists inside one another.
-pub(super) const MOST_DIMENSIONS: usize = 8;
+pub(super) const MAX_DIMENSIONS: usize = 8;
 /// The values in a list, counting each inner list as long as the longest.
-pub(super) const MOST_CELLS: usize = 1_000_000;
+pub(super) const MAX_CELLS: usize = 1_000_000;
 /// The 64-bit words of a state.
-pub(super) const MOST_WORDS: usize = 16;
+pub(super) const MAX_WORDS: usize = 16;
 /// The moves that are left once each `each` is expanded.
-pub(super) const MOST_MOVES: usize = 250_000;
+pub(super) const MAX_MOVES: usize = 250_000;
 /// The names that are bound at one time.
-pub(super) const MOST_LOCALS: usize = 1000;
+pub(super) const MAX_LOCALS: usize = 1000;
 /// The values that running code holds at one time, with the words of the state.
-pub(super) const MOST_SLOTS: usize = 2048;
+pub(super) const MAX_SLOTS: usize = 2048;
 /// The work of unrolling a puzzle: a step for each part of an expression, in each round of a loop.
-pub(super) const MOST_STEPS: u64 = 32_000_000;
+pub(super) const MAX_STEPS: u64 = 32_000_000;
 /// An instruction or a list's item takes memory as well as time, so it counts as several steps.
 const STEPS_TO_KEEP: u64 = 8;
 
@@ -54,6 +54,6 @@ impl Fuel {
 
 impl From<OutOfFuel> for String {
     fn from(OutOfFuel: OutOfFuel) -> Self {
-        format!("this is too large: a puzzle may unroll to {MOST_STEPS} steps at most")
+        format!("this is too large: a puzzle may unroll to {MAX_STEPS} steps at most")
     }
 }

@@ -36,7 +36,7 @@ mod tests;
 
 pub(crate) use config::Config;
 use layout::Layout;
-use limits::MOST_WORDS;
+use limits::MAX_WORDS;
 use puzzle::Rules;
 
 use crate::{AnyPuzzle, Invalid, Kind};
@@ -44,13 +44,14 @@ use crate::{AnyPuzzle, Invalid, Kind};
 impl Kind for Config {
     const NAME: &'static str = "Rules";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
         let model = check::check(&self)?;
         let layout = Layout::new(&model.vocabulary.variables)?;
         match layout.words {
             1 => Rules::<1>::new(model, layout).map(AnyPuzzle::new),
             2..=4 => Rules::<4>::new(model, layout).map(AnyPuzzle::new),
-            _ => Rules::<MOST_WORDS>::new(model, layout).map(AnyPuzzle::new),
+            _ => Rules::<MAX_WORDS>::new(model, layout).map(AnyPuzzle::new),
         }
     }
 }

@@ -12,7 +12,7 @@ use super::walk::Walk;
 use crate::{Cell, Cost, Describe, Drawing, Facts, Invalid, Puzzle, Ranking};
 
 /// No machine has the memory for a bit array over more ranks.
-const MOST_RANKS: u64 = 1 << 40;
+const MAX_RANKS: u64 = 1 << 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct State<const WORDS: usize>([u64; WORDS]);
@@ -147,7 +147,7 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
     fn ranking(&self) -> Option<impl Ranking<State<WORDS>>> {
         let mut sizes = self.layout.fields.iter().map(|field| field.span.checked_add(1));
         let size = sizes.try_fold(1_u64, |all, size| all.checked_mul(size?))?;
-        (size <= MOST_RANKS).then_some(Digits { layout: &self.layout, size })
+        (size <= MAX_RANKS).then_some(Digits { layout: &self.layout, size })
     }
 
     fn fault(&self) -> Option<String> {

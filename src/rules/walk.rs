@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::limits::{Fuel, MOST_STEPS};
+use super::limits::{Fuel, MAX_STEPS};
 use super::model::{Action, Node, Rule, Source, Vocabulary};
 use super::operator::Operator;
 use super::syntax::Piece;
@@ -23,7 +23,7 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(vocabulary: &'a Vocabulary, state: Vec<Value>) -> Self {
-        Self { vocabulary, state, locals: Vec::new(), fuel: Fuel::new(2 * MOST_STEPS) }
+        Self { vocabulary, state, locals: Vec::new(), fuel: Fuel::new(2 * MAX_STEPS) }
     }
 
     pub fn scalar(&mut self, node: &Node) -> Result<i64, String> {

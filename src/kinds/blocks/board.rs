@@ -6,7 +6,7 @@ use crate::Invalid;
 use crate::kinds::bits::ones;
 
 /// A set of squares is a `u64`, with a bit for each in reading order.
-const MOST_SQUARES: usize = 64;
+const MAX_SQUARES: usize = 64;
 /// The piece that must reach the goal.
 pub(super) const HERO: char = 'A';
 
@@ -48,6 +48,7 @@ pub(super) const DIRECTIONS: [(&str, isize, isize); 4] =
 
 impl Grid {
     /// The row and the column of each of `squares`.
+    #[inline]
     pub fn coordinates(self, squares: u64) -> impl Iterator<Item = (usize, usize)> {
         ones(squares).map(move |square| (square / self.width, square % self.width))
     }
@@ -136,8 +137,8 @@ fn read_rows(text: &str, notation: &Notation) -> Result<(Vec<(usize, char)>, usi
                 let message = format!("a board cannot have `{}`", character.escape_debug());
                 return Err(error(message).hint(notation.legend));
             }
-            _ if squares.len() == MOST_SQUARES => {
-                let hint = format!("use at most {MOST_SQUARES}");
+            _ if squares.len() == MAX_SQUARES => {
+                let hint = format!("use at most {MAX_SQUARES}");
                 return Err(error("the board has too many squares".to_owned()).hint(hint));
             }
             _ => squares.push((at, character)),

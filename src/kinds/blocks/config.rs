@@ -53,25 +53,48 @@ static PIECES: Notation = Notation {
 impl Kind for RushHour {
     const NAME: &'static str = "RushHour";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        let board = Board::parse(&self.board, &CARS).and_then(|board| {
-            board.pieces.iter().try_for_each(|car| check_car(&board, car))?;
-            erase(&board, Motion::Lane, &CARS)
-        });
-        board.map_err(|error| error.field("board"))
+        let layout = self.layout().map_err(|error| error.field("board"))?;
+        Ok(any_puzzle(layout, &CARS))
     }
 }
 
 impl Kind for Klotski {
     const NAME: &'static str = "Klotski";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let layout = self.layout().map_err(|error| error.field("board"))?;
+        Ok(any_puzzle(layout, &PIECES))
+    }
+}
+
+/// The puzzle, with the narrowest state that has a bit for each place of the layout.
+#[inline]
+fn any_puzzle(layout: Layout, notation: &'static Notation) -> AnyPuzzle {
+    if layout.places.len() <= Bits::<NARROW>::CAPACITY {
+        AnyPuzzle::new(Blocks::<NARROW> { layout, notation })
+    } else {
+        AnyPuzzle::new(Blocks::<WIDE> { layout, notation })
+    }
+}
+
+impl RushHour {
+    fn layout(&self) -> Result<Layout, Invalid> {
+        let board = Board::parse(&self.board, &CARS)?;
+        board.pieces.iter().try_for_each(|car| check_car(&board, car))?;
+        checked_layout(&board, Motion::Lane)
+    }
+}
+
+impl Klotski {
+    fn layout(&self) -> Result<Layout, Invalid> {
         let motion = match self.metric {
             Metric::Piece => Motion::Path,
             Metric::Step => Motion::Step,
         };
-        let board = Board::parse(&self.board, &PIECES);
-        board.and_then(|board| erase(&board, motion, &PIECES)).map_err(|error| error.field("board"))
+        checked_layout(&Board::parse(&self.board, &PIECES)?, motion)
     }
 }
 
@@ -96,16 +119,14 @@ fn check_car(board: &Board, &Piece { name, squares }: &Piece) -> Result<(), Inva
     Err(board.error_at(at, format!("car `{name}` {message}")).hint(hint))
 }
 
-fn erase(board: &Board, motion: Motion, notation: &'static Notation) -> Result<AnyPuzzle, Invalid> {
+/// The layout of `board`, if its places fit the widest state.
+fn checked_layout(board: &Board, motion: Motion) -> Result<Layout, Invalid> {
     let layout = Layout::new(board, motion);
-    let (places, most) = (layout.places.len(), Bits::<WIDE>::CAPACITY);
-    if places <= Bits::<NARROW>::CAPACITY {
-        Ok(AnyPuzzle::new(Blocks::<NARROW> { layout, notation }))
-    } else if places <= most {
-        Ok(AnyPuzzle::new(Blocks::<WIDE> { layout, notation }))
-    } else {
+    let (places, max) = (layout.places.len(), Bits::<WIDE>::CAPACITY);
+    if places > max {
         let message =
-            format!("these shapes have {places} places on the board, and {most} is the limit");
-        Err(Invalid::new(message).hint("use fewer different shapes, or a smaller board"))
+            format!("these shapes have {places} places on the board, and {max} is the limit");
+        return Err(Invalid::new(message).hint("use fewer different shapes, or a smaller board"));
     }
+    Ok(layout)
 }

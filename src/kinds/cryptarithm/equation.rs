@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::Invalid;
 
-pub(super) const MOST_LETTERS: usize = 10;
+pub(super) const MAX_LETTERS: usize = 10;
 /// Together these two keep every sum below 10^36, which an `i128` holds.
-const MOST_DIGITS_IN_A_TERM: usize = 32;
-const MOST_WORDS: usize = 10_000;
+const MAX_DIGITS_IN_A_TERM: usize = 32;
+const MAX_WORDS: usize = 10_000;
 const EXAMPLE: &str = "write words joined by `+`, `-` or `*`, as in \"SEND + MORE = MONEY\"";
 
 pub(super) struct Equation {
@@ -110,14 +110,14 @@ impl Reader {
             self.letters.push(symbol);
         }
         self.digits_in_term += 1;
-        if self.letters.len() > MOST_LETTERS {
+        if self.letters.len() > MAX_LETTERS {
             let hint = "each letter needs a digit of its own, so use at most 10";
             Err(Invalid::new(format!("`{symbol}` is an eleventh letter")).hint(hint))
-        } else if self.digits_in_term > MOST_DIGITS_IN_A_TERM {
-            let hint = format!("a word or a product has at most {MOST_DIGITS_IN_A_TERM} letters");
+        } else if self.digits_in_term > MAX_DIGITS_IN_A_TERM {
+            let hint = format!("a word or a product has at most {MAX_DIGITS_IN_A_TERM} letters");
             Err(Invalid::new("this term is too long").hint(hint))
-        } else if self.words.len() > MOST_WORDS {
-            let hint = format!("use at most {MOST_WORDS}");
+        } else if self.words.len() > MAX_WORDS {
+            let hint = format!("use at most {MAX_WORDS}");
             Err(Invalid::new("the equation has too many words").hint(hint))
         } else {
             Ok(())

@@ -12,7 +12,7 @@ use solver::Solver;
 use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle};
 
 /// A drawing has a line for each word.
-const MOST_WORDS_DRAWN: usize = 16;
+const MAX_WORDS_DRAWN: usize = 16;
 
 #[derive(Deserialize)]
 #[serde(rename = "Cryptarithm", deny_unknown_fields)]
@@ -23,9 +23,9 @@ pub(crate) struct Config {
 impl Kind for Config {
     const NAME: &'static str = "Cryptarithm";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        let equation = Equation::parse(&self.equation).map_err(|error| error.field("equation"))?;
-        Ok(AnyPuzzle::new(Cryptarithm { solver: Solver::new(&equation), equation }))
+        Cryptarithm::parse(&self.equation).map(AnyPuzzle::new)
     }
 }
 
@@ -39,20 +39,28 @@ struct Cryptarithm {
 struct Digits(u64);
 
 impl Digits {
+    #[inline]
     fn len(self) -> usize {
         (u64::BITS - self.0.leading_zeros()).div_ceil(4) as usize
     }
 
+    #[inline]
     fn iter(self) -> impl Iterator<Item = u8> {
         (0..self.len()).map(move |letter| (self.0 >> (4 * letter) & 0xf) as u8 - 1)
     }
 
+    #[inline]
     fn and_then(self, digit: u8) -> Self {
         Self(self.0 | u64::from(digit + 1) << (4 * self.len()))
     }
 }
 
 impl Cryptarithm {
+    fn parse(text: &str) -> Result<Self, Invalid> {
+        let equation = Equation::parse(text).map_err(|error| error.field("equation"))?;
+        Ok(Self { solver: Solver::new(&equation), equation })
+    }
+
     /// Each word with the sign before it, and with digits for the letters that have one.
     fn written(&self, state: Digits) -> impl Iterator<Item = (&str, String)> {
         let given: Vec<_> = self.equation.letters.iter().zip(state.iter()).collect();
@@ -82,10 +90,12 @@ impl Puzzle for Cryptarithm {
     }
 
     /// The last letter is given a digit only if the equation then holds.
+    #[inline]
     fn is_goal(&self, state: &Digits) -> bool {
         state.len() == self.equation.letters.len()
     }
 
+    #[inline]
     fn heuristic(&self, state: &Digits) -> Cost {
         (self.equation.letters.len() - state.len()) as Cost
     }
@@ -111,7 +121,7 @@ impl Describe for Cryptarithm {
 
     fn drawing(&self, &state: &Digits) -> Option<Drawing> {
         let words = &self.equation.words;
-        if words.len() > MOST_WORDS_DRAWN {
+        if words.len() > MAX_WORDS_DRAWN {
             return None;
         }
         // Every symbol is as wide as the widest letter, so that the columns line up in any alphabet.
@@ -134,9 +144,7 @@ mod tests {
     use super::*;
 
     fn drawn(equation: &str, state: Digits) -> String {
-        let equation = Equation::parse(equation).unwrap();
-        let puzzle = Cryptarithm { solver: Solver::new(&equation), equation };
-        puzzle.drawing(&state).unwrap().to_string()
+        Cryptarithm::parse(equation).unwrap().drawing(&state).unwrap().to_string()
     }
 
     #[test]

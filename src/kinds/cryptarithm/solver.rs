@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::equation::{Equation, MOST_LETTERS, Word};
+use super::equation::{Equation, MAX_LETTERS, Word};
 use crate::kinds::bits::ones;
 
 /// From this letter on, a digit must lead to a solution. Trying the rest in place is a hundred
@@ -26,9 +26,9 @@ pub(super) struct Solver {
 #[derive(Default)]
 struct Form {
     constant: i128,
-    weights: [i128; MOST_LETTERS],
+    weights: [i128; MAX_LETTERS],
     /// For each number of letters given, the least and the most that the others can add.
-    rest: [(i128, i128); MOST_LETTERS + 1],
+    rest: [(i128, i128); MAX_LETTERS + 1],
 }
 
 impl Form {
@@ -104,11 +104,13 @@ impl Solver {
         candidates.filter(move |&digit| self.fits(&mut partial, digit)).map(|digit| digit as u8)
     }
 
+    #[inline]
     fn candidates(&self, partial: &Partial) -> impl Iterator<Item = usize> + use<> {
         let least = self.least_digits.get(partial.given);
         ones(least.map_or(0, |&least| partial.free >> least << least))
     }
 
+    #[inline]
     fn give(&self, partial: &mut Partial, digit: usize) {
         for (value, form) in partial.values.iter_mut().zip(&self.forms) {
             *value += form.weights[partial.given] * digit as i128;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::{Graph, Link, Node};
 use crate::{AnyPuzzle, Cost, Facts, Invalid, Kind};
 
-const MOST_EDGES: usize = 10_000_000;
+const MAX_EDGES: usize = 10_000_000;
 
 #[derive(Deserialize)]
 #[serde(rename = "Graph", deny_unknown_fields)]
@@ -89,10 +89,17 @@ impl<'a> Nodes<'a> {
 impl Kind for Config {
     const NAME: &'static str = "Graph";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        if !(1..=MOST_EDGES).contains(&self.edges.len()) {
+        self.into_graph().map(AnyPuzzle::new)
+    }
+}
+
+impl Config {
+    fn into_graph(self) -> Result<Graph, Invalid> {
+        if !(1..=MAX_EDGES).contains(&self.edges.len()) {
             let error = Invalid::new(format!("the graph has {} edges", self.edges.len()));
-            let hint = format!("give 1 to {MOST_EDGES}, each as (\"A\", \"B\", cost)");
+            let hint = format!("give 1 to {MAX_EDGES}, each as (\"A\", \"B\", cost)");
             return Err(error.field("edges").hint(hint));
         }
         let mut nodes = Nodes::default();
@@ -110,11 +117,9 @@ impl Kind for Config {
         let facts = Facts::new().unit_costs(self.edges.iter().all(|edge| edge.2 == Some(1)));
         let mut graph = Graph { nodes: nodes.list, start, goals, directed: self.directed, facts };
         graph.facts = facts.heuristic_may_overestimate(graph.overestimates());
-        Ok(AnyPuzzle::new(graph))
+        Ok(graph)
     }
-}
 
-impl Config {
     /// Returns each goal once.
     fn mark_goals(&self, nodes: &mut Nodes<'_>) -> Result<Vec<u32>, Invalid> {
         if self.goals.is_empty() {

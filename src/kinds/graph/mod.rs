@@ -35,10 +35,12 @@ struct Link {
 }
 
 impl Graph {
+    #[inline]
     fn node(&self, index: u32) -> &Node {
         &self.nodes[index as usize]
     }
 
+    #[inline]
     fn entering(&self, index: u32) -> &[Link] {
         let node = self.node(index);
         if self.directed { &node.entering } else { &node.leaving }
@@ -80,14 +82,17 @@ impl Puzzle for Graph {
         self.node(index).leaving.iter().for_each(|&link| emit(link, link.other));
     }
 
+    #[inline]
     fn is_goal(&self, &index: &u32) -> bool {
         self.node(index).is_goal
     }
 
+    #[inline]
     fn cost(&self, _: &u32, link: &Link) -> Cost {
         link.cost
     }
 
+    #[inline]
     fn heuristic(&self, &index: &u32) -> Cost {
         self.node(index).estimate
     }
@@ -121,8 +126,8 @@ impl Describe for Graph {
     }
 
     fn title(&self) -> Option<String> {
-        const MOST_GOALS_NAMED: usize = 4;
-        let goals = if self.goals.len() <= MOST_GOALS_NAMED {
+        const MAX_GOALS_NAMED: usize = 4;
+        let goals = if self.goals.len() <= MAX_GOALS_NAMED {
             let names = self.goals.iter().map(|&goal| self.node(goal).name.as_str());
             names.collect::<Vec<_>>().join(" or ")
         } else {

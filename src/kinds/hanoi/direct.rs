@@ -5,14 +5,14 @@ use super::towers::{Packed, Towers};
 use super::{Hanoi, Move};
 use crate::Direct;
 
-const MOST_PEGS_PROVED: usize = 4;
+const MAX_PEGS_PROVED: usize = 4;
 
 /// Takes `count` disks, from `smallest` up, from the first of the `usable` pegs to the second.
 #[derive(Clone, Copy)]
 struct Task {
     smallest: usize,
     count: usize,
-    pegs: [usize; MOST_PEGS_PROVED],
+    pegs: [usize; MAX_PEGS_PROVED],
     usable: usize,
 }
 
@@ -28,7 +28,7 @@ fn best_splits(disks: usize) -> Vec<(u64, usize)> {
 
 impl<S: Packed> Hanoi<S> {
     pub(super) fn frame_stewart(&self) -> Option<Direct<'_, S, Move>> {
-        let splits = (self.pegs <= MOST_PEGS_PROVED).then(|| best_splits(self.disks))?;
+        let splits = (self.pegs <= MAX_PEGS_PROVED).then(|| best_splits(self.disks))?;
         let length = if self.pegs == 3 { self.all_disks() } else { splits[self.disks].0 };
         let pegs = [0, self.pegs - 1, 1, 2];
         let mut tasks = vec![Task { smallest: 0, count: self.disks, pegs, usable: self.pegs }];

@@ -7,7 +7,7 @@ use super::towers::{Packed, Towers};
 use crate::{Cost, Puzzle, Ranking};
 
 /// A table of this length takes a few milliseconds to fill.
-const LONGEST_TABLE: u64 = 1 << 16;
+const MAX_TABLE_LEN: u64 = 1 << 16;
 
 /// The exact distance to the goal from each state of a small puzzle, by rank.
 pub(super) struct Distances {
@@ -17,7 +17,7 @@ pub(super) struct Distances {
 
 impl Distances {
     fn new(most_disks: usize, pegs: usize) -> Self {
-        let disks = most_disks.min(LONGEST_TABLE.ilog(pegs as u64) as usize);
+        let disks = most_disks.min(MAX_TABLE_LEN.ilog(pegs as u64) as usize);
         let small = Hanoi::<u64>::new(disks, pegs);
         let mut by_rank = vec![u8::MAX; small.size() as usize];
         by_rank[small.rank(&small.goal()) as usize] = 0;

@@ -20,8 +20,8 @@ use crate::{
 };
 
 /// With one more, a solution on three pegs would cost all that a `Cost` can hold.
-const MOST_DISKS: usize = 63;
-const MOST_PEGS: usize = 6;
+const MAX_DISKS: usize = 63;
+const MAX_PEGS: usize = 6;
 
 #[derive(Deserialize)]
 #[serde(rename = "Hanoi", deny_unknown_fields)]
@@ -33,9 +33,10 @@ pub(crate) struct Config {
 impl Kind for Config {
     const NAME: &'static str = "Hanoi";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        let disks = within("disks", self.disks, 1..=MOST_DISKS)?;
-        let pegs = within("pegs", self.pegs.unwrap_or(3), 3..=MOST_PEGS)?;
+        let disks = within("disks", self.disks, 1..=MAX_DISKS)?;
+        let pegs = within("pegs", self.pegs.unwrap_or(3), 3..=MAX_PEGS)?;
         Ok(match disks {
             ..=towers::DISKS_IN_A_WORD => AnyPuzzle::new(Hanoi::<u64>::new(disks, pegs)),
             _ => AnyPuzzle::new(Hanoi::<Towers>::new(disks, pegs)),
@@ -105,7 +106,7 @@ impl<S: Packed> Puzzle for Hanoi<S> {
     #[inline]
     fn moves(&self, state: &S, mut emit: impl FnMut(Move, S)) {
         let towers = state.unpack();
-        let tops: [u64; MOST_PEGS] = std::array::from_fn(|peg| {
+        let tops: [u64; MAX_PEGS] = std::array::from_fn(|peg| {
             let disks = self.disks_on(towers, peg);
             disks & disks.wrapping_neg()
         });

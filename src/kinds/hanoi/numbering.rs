@@ -3,7 +3,7 @@
 use super::towers::Towers;
 
 /// `unrank` takes as many digits at a time as give a table of at most this length.
-const LONGEST_TABLE: u64 = 4096;
+const MAX_TABLE_LEN: u64 = 4096;
 
 /// Tables that convert several disks at a time.
 pub(super) struct Numbering {
@@ -18,7 +18,7 @@ pub(super) struct Numbering {
 impl Numbering {
     pub fn new(pegs: usize) -> Self {
         let base = pegs as u32;
-        let chunk_disks = LONGEST_TABLE.ilog(base.into());
+        let chunk_disks = MAX_TABLE_LEN.ilog(base.into());
         let spread = |byte: usize| (0..8).map(|d| (byte as u32 >> d & 1) * base.pow(d)).sum();
         let planes = |number: u32| {
             let peg = |disk: u32| (number / base.pow(disk) % base) as u8;

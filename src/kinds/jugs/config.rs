@@ -6,8 +6,8 @@ use super::Jugs;
 use super::levels::bits_needed;
 use crate::{AnyPuzzle, Invalid, Kind};
 
-const MOST_JUGS: usize = 26;
-const GREATEST_CAPACITY: u64 = 1_000_000_000_000_000_000;
+const MAX_JUGS: usize = 26;
+const MAX_CAPACITY: u64 = 1_000_000_000_000_000_000;
 
 /// A jug puzzle, with the fields of its file.
 ///
@@ -33,10 +33,10 @@ pub struct Config {
     /// Several starts, in place of `start`.
     pub starts: Option<Vec<Vec<u64>>>,
     /// Whether a jug may be filled.
-    #[serde(default = "allowed")]
+    #[serde(default = "default_true")]
     pub tap: bool,
     /// Whether a jug may be emptied.
-    #[serde(default = "allowed")]
+    #[serde(default = "default_true")]
     pub drain: bool,
     /// What a move costs.
     #[serde(default)]
@@ -49,7 +49,7 @@ pub struct Config {
     pub heuristic: Heuristic,
 }
 
-fn allowed() -> bool {
+fn default_true() -> bool {
     true
 }
 
@@ -118,15 +118,15 @@ impl Config {
         }
     }
 
-    /// Checks everything but the goal, which is checked as it is resolved.
+    /// Checks every field except the goal, which `Target::resolve` checks.
     pub(super) fn check(&self) -> Result<(), Invalid> {
         let jugs = self.capacities.len();
-        if !(1..=MOST_JUGS).contains(&jugs) {
-            let message = format!("there must be 1 to {MOST_JUGS} jugs, not {jugs}");
+        if !(1..=MAX_JUGS).contains(&jugs) {
+            let message = format!("there must be 1 to {MAX_JUGS} jugs, not {jugs}");
             return Err(Invalid::new(message).field("capacities"));
         }
         for (jug, capacity) in self.capacities.iter().enumerate() {
-            if !(1..=GREATEST_CAPACITY).contains(capacity) {
+            if !(1..=MAX_CAPACITY).contains(capacity) {
                 let message = format!("jug {} has a capacity of {capacity}", super::name(jug));
                 let error = Invalid::new(message).hint("a capacity is from 1 to 10^18");
                 return Err(error.field("capacities").item(jug));
@@ -153,32 +153,33 @@ impl Config {
             }
         }
         match &self.heuristic {
-            Heuristic::Weighted(weights) => one_for_each_jug(weights, "weight", jugs)
+            Heuristic::Weighted(weights) => check_one_per_jug(weights, "weight", jugs)
                 .map_err(|error| error.field("heuristic").item(0)),
             _ => Ok(()),
         }
     }
 
+    /// `locate` points an error at the place of `state` in the file.
     fn check_state(
         &self,
         state: &[u64],
-        place: impl Fn(Invalid) -> Invalid,
+        locate: impl Fn(Invalid) -> Invalid,
     ) -> Result<(), Invalid> {
-        one_for_each_jug(state, "amount", self.capacities.len()).map_err(&place)?;
+        check_one_per_jug(state, "amount", self.capacities.len()).map_err(&locate)?;
         for (jug, (amount, capacity)) in state.iter().zip(&self.capacities).enumerate() {
             if amount > capacity {
                 let name = super::name(jug);
                 let message =
                     format!("jug {name} cannot hold {amount}: its capacity is {capacity}");
                 let hint = format!("use an amount from 0 to {capacity}, or a larger jug");
-                return Err(place(Invalid::new(message)).item(jug).hint(hint));
+                return Err(locate(Invalid::new(message)).item(jug).hint(hint));
             }
         }
         Ok(())
     }
 }
 
-pub(super) fn one_for_each_jug(values: &[u64], what: &str, jugs: usize) -> Result<(), Invalid> {
+pub(super) fn check_one_per_jug(values: &[u64], what: &str, jugs: usize) -> Result<(), Invalid> {
     if values.len() == jugs {
         return Ok(());
     }
@@ -189,6 +190,7 @@ pub(super) fn one_for_each_jug(values: &[u64], what: &str, jugs: usize) -> Resul
 impl Kind for Config {
     const NAME: &'static str = "Jugs";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
         Ok(match bits_needed(&self.capacities) {
             ..=64 => AnyPuzzle::new(Jugs::<u64>::packed(self)?),

@@ -22,7 +22,8 @@ impl<S: Levels> Jugs<S> {
         Cost::try_from(estimate).unwrap_or(Cost::MAX)
     }
 
-    /// Each bound falls by no more than a move's cost, and `min` and `max` keep that true.
+    /// The default heuristic. The bound for each simple goal is consistent, and the minimum or
+    /// maximum of consistent bounds is consistent too.
     fn lower_bound(&self, target: &Target, state: &S) -> u128 {
         match (target, self.cost) {
             (Target::All(parts), _) => {
@@ -41,18 +42,19 @@ impl<S: Levels> Jugs<S> {
                 )
             }
             (_, CostModel::Volume) => self.nearest(target, state),
-            (_, CostModel::Drawn) => least_total(target).saturating_sub(self.total(state)),
+            (_, CostModel::Drawn) => min_total(target).saturating_sub(self.total(state)),
             (Target::Exact(_) | Target::Total(_), CostModel::Wasted) => {
-                self.total(state).saturating_sub(least_total(target))
+                self.total(state).saturating_sub(min_total(target))
             }
             (_, CostModel::Wasted) => 0,
         }
     }
 
+    /// A lower bound on the number of moves to a simple goal.
     fn moves_needed(&self, target: &Target, state: &S) -> u64 {
         let for_jug = |jug: &Jug, amount: u64| match state.level(jug) {
             level if level == amount => 0,
-            _ if self.one_move_may_leave(amount, jug, state) => 1,
+            _ if self.may_hold_after_one_move(amount, jug, state) => 1,
             _ => 2,
         };
         match target {
@@ -65,12 +67,14 @@ impl<S: Levels> Jugs<S> {
                 let wrong = self.amounts(state).zip(amounts).filter(|(level, n)| level != *n);
                 wrong.count().div_ceil(2) as u64
             }
-            _ => u64::from(!self.meets(target, state)),
+            _ => u64::from(!self.satisfies(target, state)),
         }
     }
 
-    /// A jug that a move leaves neither empty nor full has taken all of another, or filled it.
-    fn one_move_may_leave(&self, amount: u64, jug: &Jug, state: &S) -> bool {
+    /// A necessary condition for `jug` to hold `amount` after one move. If the jug is then neither
+    /// empty nor full, the move was a pour that emptied another jug into it, or filled another from
+    /// it.
+    fn may_hold_after_one_move(&self, amount: u64, jug: &Jug, state: &S) -> bool {
         let level = state.level(jug);
         let by_pouring = |other: &Jug| {
             let together = level + state.level(other);
@@ -80,6 +84,7 @@ impl<S: Levels> Jugs<S> {
         amount == 0 || amount == jug.capacity || self.jugs.iter().any(by_pouring)
     }
 
+    /// The difference between the amounts of `state` and those of the target.
     fn nearest(&self, target: &Target, state: &S) -> u128 {
         let gap = |level: u64, amount: &u64| u128::from(level.abs_diff(*amount));
         match target {
@@ -97,8 +102,10 @@ impl<S: Levels> Jugs<S> {
     }
 }
 
-/// The water that a simple goal needs in all. `Exact` and `Total` also allow no more.
-pub(super) fn least_total(target: &Target) -> u128 {
+/// The least total amount of water in a state that satisfies a simple goal. For `Exact` and `Total`
+/// it is also the greatest.
+#[inline]
+pub(super) fn min_total(target: &Target) -> u128 {
     match target {
         Target::Any(amount) | Target::In(_, amount) | Target::Total(amount) => u128::from(*amount),
         Target::Exact(amounts) => amounts.iter().copied().map(u128::from).sum(),

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-/// A jug, and where its amount lies in a state.
+/// A jug, and the bit field that holds its amount in a packed state.
 #[derive(Clone, Copy, Debug)]
 pub struct Jug {
     pub(super) capacity: u64,
@@ -19,8 +19,8 @@ pub(super) fn bits_needed(capacities: &[u64]) -> u64 {
     capacities.iter().map(|&capacity| u64::from(bits(capacity))).sum()
 }
 
-/// Capacities must not be zero.
-pub(super) fn lay_out(capacities: &[u64]) -> Vec<Jug> {
+/// Gives each jug a bit field just wide enough for its capacity, which must not be zero.
+pub(super) fn bit_fields(capacities: &[u64]) -> Vec<Jug> {
     let mut shift = 0;
     let jugs = (0..).zip(capacities).map(|(index, &capacity)| {
         let jug = Jug { capacity, index, shift, mask: u64::MAX >> capacity.leading_zeros() };
@@ -30,12 +30,13 @@ pub(super) fn lay_out(capacities: &[u64]) -> Vec<Jug> {
     jugs.collect()
 }
 
-/// A state of some width. It cannot be named outside the crate, which seals it.
+/// A representation of the state: a `u64`, a `u128`, or a boxed slice for larger puzzles. The trait
+/// is sealed, since its module is private.
 pub trait Levels: Clone + Eq + Hash {
     fn empty(jugs: usize) -> Self;
     fn level(&self, jug: &Jug) -> u64;
-    fn plus(self, jug: &Jug, amount: u64) -> Self;
-    fn minus(self, jug: &Jug, amount: u64) -> Self;
+    fn add_to(self, jug: &Jug, amount: u64) -> Self;
+    fn take_from(self, jug: &Jug, amount: u64) -> Self;
 }
 
 macro_rules! packed_levels {
@@ -51,12 +52,12 @@ macro_rules! packed_levels {
             }
 
             #[inline]
-            fn plus(self, jug: &Jug, amount: u64) -> Self {
+            fn add_to(self, jug: &Jug, amount: u64) -> Self {
                 self + (Self::from(amount) << jug.shift)
             }
 
             #[inline]
-            fn minus(self, jug: &Jug, amount: u64) -> Self {
+            fn take_from(self, jug: &Jug, amount: u64) -> Self {
                 self - (Self::from(amount) << jug.shift)
             }
         }
@@ -70,16 +71,19 @@ impl Levels for Box<[u64]> {
         vec![0; jugs].into()
     }
 
+    #[inline]
     fn level(&self, jug: &Jug) -> u64 {
         self[usize::from(jug.index)]
     }
 
-    fn plus(mut self, jug: &Jug, amount: u64) -> Self {
+    #[inline]
+    fn add_to(mut self, jug: &Jug, amount: u64) -> Self {
         self[usize::from(jug.index)] += amount;
         self
     }
 
-    fn minus(mut self, jug: &Jug, amount: u64) -> Self {
+    #[inline]
+    fn take_from(mut self, jug: &Jug, amount: u64) -> Self {
         self[usize::from(jug.index)] -= amount;
         self
     }

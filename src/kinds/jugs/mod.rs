@@ -78,7 +78,7 @@ impl<S: Levels> Jugs<S> {
     /// `S` must be wide enough for the capacities.
     fn packed(config: Config) -> Result<Self, Invalid> {
         config.check()?;
-        let jugs = levels::lay_out(&config.capacities);
+        let jugs = levels::bit_fields(&config.capacities);
         let target = Target::resolve(&config.goal, &jugs, &|error| error.field("goal"))?;
         let starts = config.starts.unwrap_or_else(|| vec![config.start.unwrap_or_default()]);
         Ok(Self {
@@ -115,7 +115,7 @@ impl<S: Levels> Jugs<S> {
 }
 
 fn pack<S: Levels>(jugs: &[Jug], amounts: &[u64]) -> S {
-    jugs.iter().zip(amounts).fold(S::empty(jugs.len()), |state, (jug, &n)| state.plus(jug, n))
+    jugs.iter().zip(amounts).fold(S::empty(jugs.len()), |state, (jug, &n)| state.add_to(jug, n))
 }
 
 fn name(index: impl Into<usize>) -> char {
@@ -136,20 +136,21 @@ impl<S: Levels> Puzzle for Jugs<S> {
 
     #[inline]
     fn moves(&self, state: &S, emit: impl FnMut(Move, S)) {
-        // Arrays let the loops be unrolled for the usual puzzles.
+        // With two or three jugs in a `u64`, passing an array of known length lets the compiler
+        // unroll the loops.
         match (&self.jugs[..], size_of::<S>()) {
-            (&[a, b], 8) => self.moves_among(&[a, b], state, emit),
-            (&[a, b, c], 8) => self.moves_among(&[a, b, c], state, emit),
-            (jugs, _) => self.moves_among(jugs, state, emit),
+            (&[a, b], 8) => self.emit_moves(&[a, b], state, emit),
+            (&[a, b, c], 8) => self.emit_moves(&[a, b, c], state, emit),
+            (jugs, _) => self.emit_moves(jugs, state, emit),
         }
     }
 
     #[inline]
     fn is_goal(&self, state: &S) -> bool {
-        // The usual goal is tested in line, without the recursion that the others need.
+        // The most common goal is tested inline, which avoids a call to the recursive `satisfies`.
         match self.target {
             Target::Any(amount) => self.amounts(state).any(|level| level == amount),
-            _ => self.meets(&self.target, state),
+            _ => self.satisfies(&self.target, state),
         }
     }
 
@@ -180,7 +181,7 @@ impl<S: Levels> Puzzle for Jugs<S> {
     }
 
     fn direct(&self) -> Option<Direct<'_, S, Move>> {
-        self.shorter_cycle()
+        self.direct_solution()
     }
 }
 
@@ -199,7 +200,7 @@ impl<S: Levels> Describe for Jugs<S> {
 
     fn title(&self) -> Option<String> {
         let jugs = self.jugs.iter().map(|jug| format!("{}={}", name(jug.index), jug.capacity));
-        Some(format!("Jugs {}: {}", jugs.collect::<Vec<_>>().join(", "), self.target.in_words()))
+        Some(format!("Jugs {}: {}", jugs.collect::<Vec<_>>().join(", "), self.target.describe()))
     }
 
     fn drawing(&self, state: &S) -> Option<Drawing> {

@@ -4,13 +4,13 @@
 
 use num_integer::Integer;
 
-use super::heuristic::least_total;
+use super::heuristic::min_total;
 use super::levels::{Jug, Levels};
 use super::target::Target;
 use super::{Jugs, name, pack, tuple};
 
 /// The reasons that are spelt out when there are several.
-const MOST_REASONS: usize = 4;
+const MAX_REASONS: usize = 4;
 
 impl<S: Levels> Jugs<S> {
     pub(super) fn proof(&self) -> Option<String> {
@@ -24,7 +24,7 @@ impl<S: Levels> Jugs<S> {
             }
             Target::OneOf(parts) if parts.is_empty() => Some("`OneOf` lists no goal".to_owned()),
             Target::OneOf(parts) => all_of(parts.iter().map(|part| self.refute(part, start))),
-            _ if self.meets(target, start) => None,
+            _ if self.satisfies(target, start) => None,
             _ => self
                 .too_large(target)
                 .or_else(|| self.not_a_multiple(target, start))
@@ -76,7 +76,7 @@ impl<S: Levels> Jugs<S> {
     }
 
     fn wrong_total(&self, target: &Target, start: &S) -> Option<String> {
-        let (held, needed) = (self.total(start), least_total(target));
+        let (held, needed) = (self.total(start), min_total(target));
         let fixes_the_total = matches!(target, Target::Exact(_) | Target::Total(_));
         if !self.tap && needed > held {
             Some(format!(
@@ -121,11 +121,11 @@ fn all_of(reasons: impl Iterator<Item = Option<String>>) -> Option<String> {
     let mut distinct: Vec<String> = Vec::new();
     for reason in reasons {
         let reason = reason?;
-        if distinct.len() <= MOST_REASONS && !distinct.contains(&reason) {
+        if distinct.len() <= MAX_REASONS && !distinct.contains(&reason) {
             distinct.push(reason);
         }
     }
-    if let Some(extra) = distinct.get_mut(MOST_REASONS) {
+    if let Some(extra) = distinct.get_mut(MAX_REASONS) {
         "and so on".clone_into(extra);
     }
     Some(distinct.join("; "))

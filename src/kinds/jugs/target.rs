@@ -1,6 +1,6 @@
 //! A goal with its jugs' names resolved.
 
-use super::config::{Goal, one_for_each_jug};
+use super::config::{Goal, check_one_per_jug};
 use super::levels::{Jug, Levels};
 use super::{Jugs, name, tuple};
 use crate::Invalid;
@@ -16,15 +16,16 @@ pub(super) enum Target {
 }
 
 impl Target {
-    /// `place` puts an error at this goal, which may lie inside others.
+    /// `locate` points an error at the place of `goal` in the file, which may be inside other
+    /// goals.
     pub fn resolve(
         goal: &Goal,
         jugs: &[Jug],
-        place: &dyn Fn(Invalid) -> Invalid,
+        locate: &dyn Fn(Invalid) -> Invalid,
     ) -> Result<Self, Invalid> {
         let parts = |goals: &[Goal]| -> Result<Vec<Self>, Invalid> {
             let resolve = |(index, goal)| {
-                Self::resolve(goal, jugs, &|error| place(error).item(0).item(index))
+                Self::resolve(goal, jugs, &|error| locate(error).item(0).item(index))
             };
             goals.iter().enumerate().map(resolve).collect()
         };
@@ -37,13 +38,13 @@ impl Target {
                 let jug = jugs.iter().find(is_named).ok_or_else(|| {
                     let names: Vec<_> =
                         jugs.iter().map(|jug| name(jug.index).to_string()).collect();
-                    let error = place(Invalid::new(format!("there is no jug {typed:?}"))).item(0);
+                    let error = locate(Invalid::new(format!("there is no jug {typed:?}"))).item(0);
                     error.hint(format!("the jugs are named {}", names.join(", ")))
                 })?;
                 Self::In(*jug, *amount)
             }
             Goal::Exact(amounts) => {
-                one_for_each_jug(amounts, "amount", jugs.len()).map_err(|e| place(e).item(0))?;
+                check_one_per_jug(amounts, "amount", jugs.len()).map_err(|e| locate(e).item(0))?;
                 Self::Exact(amounts.clone())
             }
             Goal::All(goals) => Self::All(parts(goals)?),
@@ -51,11 +52,11 @@ impl Target {
         })
     }
 
-    pub fn in_words(&self) -> String {
+    pub fn describe(&self) -> String {
         let joined = |parts: &[Self], word: &str| {
             let words = parts.iter().map(|part| match part {
-                Self::All(_) | Self::OneOf(_) => format!("({})", part.in_words()),
-                _ => part.in_words(),
+                Self::All(_) | Self::OneOf(_) => format!("({})", part.describe()),
+                _ => part.describe(),
             });
             words.collect::<Vec<_>>().join(word)
         };
@@ -71,14 +72,14 @@ impl Target {
 }
 
 impl<S: Levels> Jugs<S> {
-    pub(super) fn meets(&self, target: &Target, state: &S) -> bool {
+    pub(super) fn satisfies(&self, target: &Target, state: &S) -> bool {
         match target {
             Target::Any(amount) => self.amounts(state).any(|level| level == *amount),
             Target::In(jug, amount) => state.level(jug) == *amount,
             Target::Exact(amounts) => self.amounts(state).eq(amounts.iter().copied()),
             Target::Total(amount) => self.total(state) == u128::from(*amount),
-            Target::All(parts) => parts.iter().all(|part| self.meets(part, state)),
-            Target::OneOf(parts) => parts.iter().any(|part| self.meets(part, state)),
+            Target::All(parts) => parts.iter().all(|part| self.satisfies(part, state)),
+            Target::OneOf(parts) => parts.iter().any(|part| self.satisfies(part, state)),
         }
     }
 }

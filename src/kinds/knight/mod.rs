@@ -12,8 +12,8 @@ use super::check::within;
 use super::square::Square;
 use crate::{AnyPuzzle, Invalid, Kind};
 
-const GREATEST_SIZE: usize = 1000;
-const GREATEST_TOUR: usize = 32;
+const MAX_SIZE: usize = 1000;
+const MAX_TOUR_SIZE: usize = 32;
 
 /// Files and ranks gained, clockwise from the top.
 const JUMPS: [(i32, i32); 8] =
@@ -36,26 +36,32 @@ enum Goal {
 impl Kind for Config {
     const NAME: &'static str = "Knight";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        let greatest = if matches!(self.goal, Goal::Tour) { GREATEST_TOUR } else { GREATEST_SIZE };
-        let size = within("size", self.size, 1..=greatest)?;
+        let (size, from) = self.size_and_start()?;
+        Ok(match self.goal {
+            Goal::Reach(name) => AnyPuzzle::new(Reach::new(size, from, &name)?),
+            Goal::Tour if size <= 8 => AnyPuzzle::new(Tour::<1>::new(size, from)),
+            Goal::Tour => AnyPuzzle::new(Tour::<{ MAX_TOUR_SIZE.pow(2) / 64 }>::new(size, from)),
+        })
+    }
+}
+
+impl Config {
+    fn size_and_start(&self) -> Result<(usize, Square), Invalid> {
+        let max_size = if matches!(self.goal, Goal::Tour) { MAX_TOUR_SIZE } else { MAX_SIZE };
+        let size = within("size", self.size, 1..=max_size)?;
         let from = Square::parse(&self.from).map_err(|error| error.field("from"))?;
         if !from.is_on_board(size) {
             let hint = format!("its squares run from a1 to {}", Square::new(size - 1, size - 1));
             return Err(Invalid::new("this square is not on the board").field("from").hint(hint));
         }
-        Ok(match self.goal {
-            Goal::Reach(name) => {
-                let to = Square::parse(&name).map_err(|error| error.field("goal").item(0))?;
-                AnyPuzzle::new(Reach { size, from, to, to_name: name.trim().to_ascii_lowercase() })
-            }
-            Goal::Tour if size <= 8 => AnyPuzzle::new(Tour::<1>::new(size, from)),
-            Goal::Tour => AnyPuzzle::new(Tour::<{ GREATEST_TOUR.pow(2) / 64 }>::new(size, from)),
-        })
+        Ok((size, from))
     }
 }
 
 /// The squares that a knight on `from` attacks.
+#[inline]
 fn jumps(from: Square, size: usize) -> impl Iterator<Item = Square> {
     let squares = JUMPS.iter().map(move |&(files, ranks)| Square {
         file: from.file.wrapping_add_signed(files),

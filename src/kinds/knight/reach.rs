@@ -1,15 +1,22 @@
 //! The fewest jumps from one square to another.
 
-use super::{GREATEST_TOUR, Square, jumps};
-use crate::{Cell, Cost, Describe, Drawing, Facts, Puzzle, Reverse};
+use super::{MAX_TOUR_SIZE, Square, jumps};
+use crate::{Cell, Cost, Describe, Drawing, Facts, Invalid, Puzzle, Reverse};
 
 pub(super) struct Reach {
-    pub size: usize,
-    pub from: Square,
+    size: usize,
+    from: Square,
     /// It may be off the board.
-    pub to: Square,
+    to: Square,
     /// Kept from the file, since a square far off the board does not fit a `Square`.
-    pub to_name: String,
+    to_name: String,
+}
+
+impl Reach {
+    pub fn new(size: usize, from: Square, to_name: &str) -> Result<Self, Invalid> {
+        let to = Square::parse(to_name).map_err(|error| error.field("goal").item(0))?;
+        Ok(Self { size, from, to, to_name: to_name.trim().to_ascii_lowercase() })
+    }
 }
 
 impl Puzzle for Reach {
@@ -24,11 +31,13 @@ impl Puzzle for Reach {
         jumps(square, self.size).for_each(|to| emit(to, to));
     }
 
+    #[inline]
     fn is_goal(&self, &square: &Square) -> bool {
         square == self.to
     }
 
     /// The exact distance on a board without edges.
+    #[inline]
     fn heuristic(&self, square: &Square) -> Cost {
         let files = Cost::from(square.file.abs_diff(self.to.file));
         let ranks = Cost::from(square.rank.abs_diff(self.to.rank));
@@ -89,7 +98,7 @@ impl Describe for Reach {
             _ if square == self.to => Cell::marked("*"),
             _ => Cell::empty(),
         };
-        (self.size <= GREATEST_TOUR).then(|| Square::draw_board(self.size, cell))
+        (self.size <= MAX_TOUR_SIZE).then(|| Square::draw_board(self.size, cell))
     }
 
     fn grid_position(&self, square: &Square) -> Option<(u64, u64)> {

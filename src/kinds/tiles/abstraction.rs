@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use super::grid::{Grid, TABLE};
 use crate::{Abstraction, Ranking, Reverse};
 
-pub(super) const MOST_TILES: usize = 6;
+pub(super) const MAX_TILES: usize = 6;
 /// Up to this many cells, the region of every cell among any free cells is tabulated.
 const SMALL_BOARD: usize = 16;
 
@@ -21,7 +21,7 @@ pub(super) struct Pattern {
     /// The set of cells beside each cell.
     beside: [u32; TABLE],
     /// What a tile's cell is multiplied by in the index.
-    weights: [u32; MOST_TILES],
+    weights: [u32; MAX_TILES],
     all_cells: u32,
     not_first_column: u32,
     not_last_column: u32,
@@ -64,7 +64,7 @@ impl Pattern {
 
     /// The cell of each tile, and the set of cells without one.
     #[inline(always)]
-    fn cells(&self, index: u32) -> ([usize; MOST_TILES], u32) {
+    fn cells(&self, index: u32) -> ([usize; MAX_TILES], u32) {
         // As a constant, the 15-puzzle's base turns the divisions into shifts.
         match self.grid.cells() as u32 {
             16 => self.digits(index, 16),
@@ -73,8 +73,8 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn digits(&self, mut index: u32, base: u32) -> ([usize; MOST_TILES], u32) {
-        let (mut cells, mut free) = ([0; MOST_TILES], self.all_cells);
+    fn digits(&self, mut index: u32, base: u32) -> ([usize; MAX_TILES], u32) {
+        let (mut cells, mut free) = ([0; MAX_TILES], self.all_cells);
         for cell in &mut cells[..self.homes.len()] {
             *cell = (index % base) as usize;
             index /= base;
@@ -146,6 +146,7 @@ impl Reverse<Placement> for Pattern {
 
 /// Numbers that put two tiles in a cell are never reached.
 impl Ranking<Placement> for Pattern {
+    #[inline]
     fn size(&self) -> u64 {
         (self.grid.cells() as u64).pow(self.homes.len() as u32 + 1)
     }
@@ -171,6 +172,7 @@ impl Abstraction for Pattern {
     }
 
     /// Leaves the blank's region out of the table.
+    #[inline]
     fn ranks_per_entry(&self) -> u64 {
         self.grid.cells() as u64
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Tiles;
-use super::grid::{Grid, MOST_CELLS};
+use super::grid::{Grid, MAX_CELLS};
 use crate::{AnyPuzzle, Invalid, Kind};
 
 #[derive(Deserialize)]
@@ -28,18 +28,27 @@ pub(super) enum Heuristic {
 impl Kind for Config {
     const NAME: &'static str = "Tiles";
 
+    #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
+        let (grid, [start, goal]) = self.validate()?;
+        Ok(if grid.cells() <= 16 {
+            AnyPuzzle::new(Tiles::<u64>::new(grid, &start, &goal, self.heuristic))
+        } else {
+            AnyPuzzle::new(Tiles::<u128>::new(grid, &start, &goal, self.heuristic))
+        })
+    }
+}
+
+impl Config {
+    /// The grid, and the tiles of the start and of the goal.
+    fn validate(&self) -> Result<(Grid, [Vec<usize>; 2]), Invalid> {
         let grid = Grid { rows: self.start.len(), columns: self.start.first().map_or(0, Vec::len) };
         let start = check_board(&self.start, "start", grid)?;
         let goal = match &self.goal {
             Some(goal) => check_board(goal, "goal", grid)?,
             None => (1..grid.cells()).chain([0]).collect(),
         };
-        Ok(if grid.cells() <= 16 {
-            AnyPuzzle::new(Tiles::<u64>::new(grid, &start, &goal, self.heuristic))
-        } else {
-            AnyPuzzle::new(Tiles::<u128>::new(grid, &start, &goal, self.heuristic))
-        })
+        Ok((grid, [start, goal]))
     }
 }
 
@@ -60,8 +69,8 @@ fn check_board(board: &[Vec<usize>], field: &str, grid: Grid) -> Result<Vec<usiz
         );
         return Err(error(message).item(row).hint("make all the rows equally long"));
     }
-    if !(1..=MOST_CELLS).contains(&cells) {
-        let message = format!("a board must have 1 to {MOST_CELLS} cells, not {cells}");
+    if !(1..=MAX_CELLS).contains(&cells) {
+        let message = format!("a board must have 1 to {MAX_CELLS} cells, not {cells}");
         return Err(error(message).hint("the largest square board is 5×5"));
     }
     let tiles = board.concat();

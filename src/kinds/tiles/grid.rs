@@ -1,6 +1,6 @@
 //! The geometry of a board. Cells are numbered row by row.
 
-pub(super) const MOST_CELLS: usize = 25;
+pub(super) const MAX_CELLS: usize = 25;
 /// Tables by tile or by cell have this length, so that an index of five bits needs no check.
 pub(super) const TABLE: usize = 32;
 
@@ -11,6 +11,7 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    #[inline]
     pub fn cells(self) -> usize {
         self.rows * self.columns
     }

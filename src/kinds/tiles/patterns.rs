@@ -1,6 +1,6 @@
 //! Additive pattern databases for tiles, with the reflected look-up.
 
-use super::abstraction::{MOST_TILES, Pattern};
+use super::abstraction::{MAX_TILES, Pattern};
 use super::grid::{Grid, TABLE};
 use super::{Board, Tiles};
 use crate::kinds::permutation::Packed;
@@ -92,7 +92,7 @@ fn partition(grid: Grid, blank: usize) -> Vec<Vec<usize>> {
         }
     });
     let fits = |tiles: &usize| grid.cells().pow(*tiles as u32) <= 1 << INDEX_BITS;
-    let size = (1..=MOST_TILES.min(cells.len().div_ceil(2))).rfind(fits).unwrap_or(1);
+    let size = (1..=MAX_TILES.min(cells.len().div_ceil(2))).rfind(fits).unwrap_or(1);
     cells.chunks(size).map(<[usize]>::to_vec).collect()
 }
 

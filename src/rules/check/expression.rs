@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::scope::Checker;
 use crate::Invalid;
-use crate::rules::limits::{MOST_CELLS, MOST_DIMENSIONS};
+use crate::rules::limits::{MAX_CELLS, MAX_DIMENSIONS};
 use crate::rules::model::Node;
 use crate::rules::operator::Operator;
 use crate::rules::syntax::{Expr, Form, Span, Word, error_at};
@@ -52,10 +52,10 @@ pub(super) fn alike(wanted: &Type, found: &Type, span: &Span) -> Result<Type, In
 }
 
 fn within_limits(kind: Type, span: &Span) -> Result<Type, Invalid> {
-    if kind.depth() > MOST_DIMENSIONS {
-        Err(error_at(span, format!("lists may lie {MOST_DIMENSIONS} deep at most")))
-    } else if kind.cells() > MOST_CELLS {
-        Err(error_at(span, format!("a list may hold {MOST_CELLS} values at most")))
+    if kind.depth() > MAX_DIMENSIONS {
+        Err(error_at(span, format!("lists may lie {MAX_DIMENSIONS} deep at most")))
+    } else if kind.cells() > MAX_CELLS {
+        Err(error_at(span, format!("a list may hold {MAX_CELLS} values at most")))
     } else {
         Ok(kind)
     }

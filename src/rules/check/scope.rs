@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::Invalid;
-use crate::rules::limits::{Fuel, MOST_LOCALS, MOST_STEPS};
+use crate::rules::limits::{Fuel, MAX_LOCALS, MAX_STEPS};
 use crate::rules::model::{Node, Source, Vocabulary};
 use crate::rules::syntax::{self, Binder, Expr, Span, Word, error_at};
 use crate::rules::value::{Type, Value};
@@ -32,7 +32,7 @@ impl Checker {
             globals: BTreeMap::new(),
             locals: Vec::new(),
             outer_locals: None,
-            fuel: Fuel::new(MOST_STEPS),
+            fuel: Fuel::new(MAX_STEPS),
         }
     }
 
@@ -85,8 +85,8 @@ impl Checker {
     }
 
     pub fn bind(&mut self, name: &Word, kind: Type) -> Result<(), Invalid> {
-        if self.locals.len() == MOST_LOCALS {
-            let message = format!("{MOST_LOCALS} names at most may be bound at one time");
+        if self.locals.len() == MAX_LOCALS {
+            let message = format!("{MAX_LOCALS} names at most may be bound at one time");
             return Err(error_at(&name.span, message));
         }
         self.locals.push((name.text.to_owned(), kind));

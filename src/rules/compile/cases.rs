@@ -11,17 +11,17 @@ use crate::rules::limits::Fuel;
 use crate::rules::run::machine::{Op, Term};
 
 /// Beyond this, sifting the cases costs more than it saves.
-const MOST_MOVES_IN_ALL_CASES: u64 = 1024;
+const MAX_MOVES_IN_ALL_CASES: u64 = 1024;
 /// Such as a row and a column.
-const MOST_VARIABLES: usize = 2;
-const MOST_STEPS: u64 = 1_000_000;
+const MAX_VARIABLES: usize = 2;
+const MAX_STEPS: u64 = 1_000_000;
 
 impl Compiler<'_> {
     /// Quicker moves that do the same, where these look up items by the state. If it gives up, it
     /// leaves the compiler unfit for more.
     pub fn by_cases(&mut self, moves: &Moves) -> Option<Moves> {
         let ops = || moves.code.iter().flatten();
-        let most_cases = MOST_MOVES_IN_ALL_CASES.checked_div(moves.code.len() as u64)?;
+        let most_cases = MAX_MOVES_IN_ALL_CASES.checked_div(moves.code.len() as u64)?;
         ops().find(|op| matches!(op, Op::Load { .. } | Op::Store { .. }))?;
         let mut reads = foldhash::HashMap::<_, usize>::default();
         let place = |term: &Term| (term.word, term.shift, term.mask);
@@ -35,13 +35,13 @@ impl Compiler<'_> {
         let mut cases = vec![Case::new()];
         for (_, index) in variables {
             let domain = &self.model.vocabulary.variables[index].domain;
-            if cases[0].len() < MOST_VARIABLES && domain.span() < most_cases / cases.len() as u64 {
+            if cases[0].len() < MAX_VARIABLES && domain.span() < most_cases / cases.len() as u64 {
                 let with = |case: &Case, value| [&case[..], &[(index, Some(value))]].concat();
                 let split = |case| (domain.low..=domain.high).map(move |value| with(case, value));
                 cases = cases.iter().flat_map(split).collect();
             }
         }
-        self.fuel = Fuel::new(MOST_STEPS);
+        self.fuel = Fuel::new(MAX_STEPS);
         (cases.len() > 1).then(|| self.moves(&cases).ok())?
     }
 

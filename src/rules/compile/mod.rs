@@ -18,7 +18,7 @@ use moves::Case;
 use operand::Operand;
 
 use super::layout::{Field, Layout};
-use super::limits::{Fuel, MOST_SLOTS, MOST_STEPS, OutOfFuel};
+use super::limits::{Fuel, MAX_SLOTS, MAX_STEPS, OutOfFuel};
 use super::model::{Model, Node};
 use super::run::machine::{Op, REJECT, Term};
 use super::run::program::{Code, Formula, Program};
@@ -44,7 +44,7 @@ pub(super) fn compile(
         variables: Vec::new(),
         case: Case::new(),
         locals: Vec::new(),
-        fuel: Fuel::new(MOST_STEPS),
+        fuel: Fuel::new(MAX_STEPS),
     };
     let place = |field| move |halt: Halt| halt.invalid().field(field);
     compiler.lay_out(layout).map_err(place("state"))?;
@@ -145,8 +145,8 @@ impl Compiler<'_> {
         let word = self.asm.free as u16;
         self.asm.free += 1;
         self.frame_size = self.frame_size.max(self.asm.free);
-        if self.frame_size > MOST_SLOTS {
-            return Err(Halt::Refused(format!("this holds over {MOST_SLOTS} values at one time")));
+        if self.frame_size > MAX_SLOTS {
+            return Err(Halt::Refused(format!("this holds over {MAX_SLOTS} values at one time")));
         }
         Ok(Field { word, shift: 0, mask: u64::MAX, low: 0, span: u64::MAX })
     }

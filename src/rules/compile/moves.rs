@@ -4,7 +4,7 @@ use super::assembler::Assembler;
 use super::operand::Operand;
 use super::{Compiled, Compiler, Halt, survive};
 use crate::Invalid;
-use crate::rules::limits::MOST_MOVES;
+use crate::rules::limits::MAX_MOVES;
 use crate::rules::operator::Operator;
 use crate::rules::run::machine::{Pattern, REJECT};
 use crate::rules::run::program::{Code, Formula, Origin};
@@ -108,8 +108,8 @@ impl Compiler<'_> {
 
 impl Moves {
     fn add(&mut self, code: Assembler, cost: Formula) -> Compiled<()> {
-        if self.code.len() == MOST_MOVES {
-            return Err(Halt::Refused(format!("a puzzle may have {MOST_MOVES} moves at most")));
+        if self.code.len() == MAX_MOVES {
+            return Err(Halt::Refused(format!("a puzzle may have {MAX_MOVES} moves at most")));
         }
         let (patterns, code) = code.finish_sifted();
         self.patterns.push(patterns);

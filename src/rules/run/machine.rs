@@ -21,6 +21,7 @@ pub struct Term {
 }
 
 impl Term {
+    #[inline]
     pub fn constant(offset: i64) -> Self {
         Self { word: 0, shift: 0, scale: 0, mask: 0, offset }
     }
@@ -30,6 +31,7 @@ impl Term {
     }
 
     /// The field that a term made by [`of`](Self::of) reads.
+    #[inline]
     pub fn field(self, span: u64) -> Field {
         Field { word: self.word, shift: self.shift, mask: self.mask, low: self.offset, span }
     }

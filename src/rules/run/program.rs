@@ -2,7 +2,7 @@
 
 use super::machine::{self, Op, REJECT, Term};
 use super::sieve::{MOVES_IN_A_SIEVE, Sieve};
-use crate::rules::limits::MOST_SLOTS;
+use crate::rules::limits::MAX_SLOTS;
 
 /// Nearly every puzzle fits a frame of this size, which is quick to clear.
 const SMALL_FRAME: usize = 32;
@@ -53,7 +53,7 @@ macro_rules! frame {
             small = [0; SMALL_FRAME];
             &mut small
         } else {
-            large = [0; MOST_SLOTS];
+            large = [0; MAX_SLOTS];
             &mut large
         };
     };
@@ -108,6 +108,7 @@ impl Program {
     }
 
     /// The value of `result` after running `code` from `next`, or 0 if that rejects.
+    #[inline]
     fn finish(&self, code: &[Op], next: usize, result: &Term, state: &[u64]) -> Option<i64> {
         frame!(frame, self.frame_size);
         frame[..state.len()].copy_from_slice(state);

@@ -8,7 +8,7 @@ use winnow::{LocatingSlice, ModalResult, Parser, Stateful};
 
 use super::{Span, Word, error_at};
 use crate::Invalid;
-use crate::rules::limits::MOST_NESTING;
+use crate::rules::limits::MAX_NESTING;
 
 /// The state is the depth of nesting. Only the last step of a reading takes the last token.
 pub type Tokens<'t, 'a> = Stateful<TokenSlice<'t, Word<'a>>, usize>;
@@ -167,10 +167,10 @@ pub fn comma_or<'t, 'a: 't>(close: &'static str) -> impl Rule<'t, 'a, ()> {
 /// Goes a level deeper, until the enclosing [`nested`] ends.
 pub fn descend(input: &mut Tokens) -> Parsed<()> {
     input.state += 1;
-    if input.state <= MOST_NESTING {
+    if input.state <= MAX_NESTING {
         return Ok(());
     }
-    refuse(&input[0].span, format!("this is nested more than {MOST_NESTING} levels deep"), None)
+    refuse(&input[0].span, format!("this is nested more than {MAX_NESTING} levels deep"), None)
 }
 
 pub fn nested<'t, 'a: 't, T>(mut rule: impl Rule<'t, 'a, T>) -> impl Rule<'t, 'a, T> {
