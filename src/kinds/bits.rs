@@ -1,4 +1,4 @@
-//! A set of small numbers, as a state.
+//! A fixed-size bit set, for use as a state.
 
 use std::hash::{Hash, Hasher};
 
@@ -28,7 +28,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// The members, from the least.
+    /// The members, in ascending order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.0.iter().enumerate();
@@ -36,7 +36,8 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 }
 
-/// An array's own hash would add its length, and go through bytes.
+/// Hashes word by word, which is faster than an array's `Hash`: that adds the length, and hashes
+/// the words as a slice of bytes.
 impl<const WORDS: usize> Hash for Bits<WORDS> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {

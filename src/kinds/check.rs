@@ -1,4 +1,4 @@
-//! A check that many configurations need.
+//! The range check that many configurations share.
 
 use std::ops::RangeInclusive;
 

@@ -7,7 +7,7 @@ use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle, Re
 
 const MAX_GROUP_SIZE: usize = 1_000_000;
 const MAX_SEATS: usize = 1000;
-/// A drawing has a letter for each person.
+/// A drawing has a letter for each person, so larger puzzles are not drawn.
 const MAX_PEOPLE_DRAWN: u32 = 30;
 
 #[derive(Deserialize)]
@@ -81,6 +81,7 @@ impl Party {
     }
 }
 
+/// The most cannibals that may share a bank or the boat with this many missionaries.
 #[inline]
 fn max_cannibals_with(missionaries: u32) -> u32 {
     if missionaries == 0 { u32::MAX } else { missionaries }
@@ -121,7 +122,8 @@ impl Puzzle for Crossing {
         state.left.size() == 0
     }
 
-    /// The crossings needed if nobody could be outnumbered: one person rows each boatload back.
+    /// The cost of the relaxed puzzle in which nobody can be outnumbered: the boat crosses full,
+    /// and one person rows it back.
     #[inline]
     fn heuristic(&self, state: &State) -> Cost {
         if self.is_goal(state) {
@@ -152,7 +154,7 @@ impl Reverse<State> for Crossing {
         [State { left: nobody, boat_is_left: self.everyone == nobody }]
     }
 
-    /// The same crew can always row back.
+    /// Every move is reversible, since the same crew can row back.
     fn predecessors(&self, state: &State, mut emit: impl FnMut(State)) {
         self.moves(state, |_, before| emit(before));
     }

@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::permutation::{Numbering, Packed};
+use super::permutation::{LehmerCode, Packed};
 use crate::{AnyPuzzle, Cost, Describe, Drawing, Facts, Invalid, Kind, Puzzle, Ranking, Reverse};
 
 const MAX_PANCAKES: usize = 24;
-/// The most that fit a `u64` beside the count of gaps.
+/// The most pancakes that fit a `u64`, at four bits each with a byte for the number of gaps.
 const MAX_PANCAKES_IN_U64: usize = 14;
 
 #[derive(Deserialize)]
@@ -45,8 +45,9 @@ impl Config {
     }
 }
 
-/// A state holds each pancake's place in the sorted stack, from the top, and in its highest byte
-/// the number of gaps: neighbours, the plate included, that are not next in size.
+/// A state lists the pancakes from the top, each as its position in the sorted stack. Its highest
+/// byte caches the gap heuristic (Helmert, 2010): the number of adjacent pairs, counting the plate
+/// as the largest pancake, whose sizes are not consecutive.
 struct Pancakes<W> {
     /// Ascending.
     sizes: Vec<u64>,
@@ -59,24 +60,26 @@ impl<W: Packed> Pancakes<W> {
     fn new(stack: &[u64]) -> Self {
         let mut sizes = stack.to_vec();
         sizes.sort_unstable();
-        let places = W::pack(stack.iter().map(|size| sizes.partition_point(|other| other < size)));
-        let mut pancakes = Self { sizes, start: places };
-        pancakes.start = pancakes.with_gaps(places);
+        let positions =
+            W::pack(stack.iter().map(|size| sizes.partition_point(|other| other < size)));
+        let mut pancakes = Self { sizes, start: positions };
+        pancakes.start = pancakes.with_gaps(positions);
         pancakes
     }
 
+    /// The state for this order of the pancakes, with its gaps counted.
     #[inline(always)]
-    fn with_gaps(&self, places: W) -> W {
+    fn with_gaps(&self, positions: W) -> W {
         let count = self.sizes.len();
         let mut below = count;
         let gaps = (0..count).rev().map(|index| {
-            let pancake = places.item(index);
+            let pancake = positions.item(index);
             gap(pancake, std::mem::replace(&mut below, pancake))
         });
-        places | W::widen(gaps.sum()) << Self::GAPS_SHIFT
+        positions | W::widen(gaps.sum()) << Self::GAPS_SHIFT
     }
 
-    fn places(&self, state: &W) -> impl DoubleEndedIterator<Item = usize> {
+    fn positions(&self, state: &W) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.sizes.len()).map(|index| state.item(index))
     }
 }
@@ -131,7 +134,7 @@ impl<W: Packed> Puzzle for Pancakes<W> {
     }
 
     fn ranking(&self) -> Option<impl Ranking<W>> {
-        (W::ITEM_BITS == 4).then(|| Ranks(self, Numbering::new(self.sizes.len())))
+        (W::ITEM_BITS == 4).then(|| StackRanking(self, LehmerCode::new(self.sizes.len())))
     }
 }
 
@@ -146,9 +149,9 @@ impl<W: Packed> Reverse<W> for Pancakes<W> {
     }
 }
 
-struct Ranks<'a, W>(&'a Pancakes<W>, Numbering);
+struct StackRanking<'a, W>(&'a Pancakes<W>, LehmerCode);
 
-impl<W: Packed> Ranking<W> for Ranks<'_, W> {
+impl<W: Packed> Ranking<W> for StackRanking<'_, W> {
     fn size(&self) -> u64 {
         self.1.size()
     }
@@ -166,7 +169,10 @@ impl<W: Packed> Ranking<W> for Ranks<'_, W> {
 
 impl<W: Packed> Describe for Pancakes<W> {
     fn state_label(&self, state: &W) -> String {
-        self.places(state).map(|place| self.sizes[place].to_string()).collect::<Vec<_>>().join(" ")
+        self.positions(state)
+            .map(|position| self.sizes[position].to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn move_label(&self, _: &W, flipped: &u8) -> String {
@@ -178,6 +184,10 @@ impl<W: Packed> Describe for Pancakes<W> {
     }
 
     fn drawing(&self, state: &W) -> Option<Drawing> {
-        Some(Drawing::stacks([self.places(state).rev().map(|place| place as u32 + 1).collect()]))
+        Some(Drawing::stacks([self
+            .positions(state)
+            .rev()
+            .map(|position| position as u32 + 1)
+            .collect()]))
     }
 }

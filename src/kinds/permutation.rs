@@ -1,17 +1,18 @@
-//! Permutations packed into one integer, and their numbering.
+//! Permutations packed into one integer, and their ranking.
 
 use std::hash::Hash;
 
 use num_traits::{PrimInt, WrappingAdd, WrappingMul};
 
-/// A row of small numbers, the first in the lowest bits: 16 of 4 bits, or 25 of 5.
+/// An integer used as an array of small numbers, the first in the lowest bits. A `u64` holds 16
+/// items of 4 bits, and a `u128` holds 25 of 5 bits.
 pub(super) trait Packed:
     PrimInt + WrappingAdd + WrappingMul + Hash + From<u8> + Send + Sync + 'static
 {
     const ITEM_BITS: usize;
 
     fn low_bits(self) -> u64;
-    /// Keeps the sign, so that a wrapping sum can subtract.
+    /// Converts with sign extension, so that a wrapping addition of a negative value subtracts.
     fn widen(value: i64) -> Self;
 
     #[inline(always)]
@@ -19,7 +20,7 @@ pub(super) trait Packed:
         (self >> (index * Self::ITEM_BITS)).low_bits() as usize & ((1 << Self::ITEM_BITS) - 1)
     }
 
-    /// A row of zeros with `item` at `index`.
+    /// The array that has `item` at `index`, and zeros elsewhere.
     #[inline(always)]
     fn single(index: usize, item: usize) -> Self {
         Self::widen(item as i64) << (index * Self::ITEM_BITS)
@@ -29,7 +30,7 @@ pub(super) trait Packed:
         items
             .into_iter()
             .enumerate()
-            .fold(Self::zero(), |row, (i, item)| row | Self::single(i, item))
+            .fold(Self::zero(), |packed, (i, item)| packed | Self::single(i, item))
     }
 }
 
@@ -64,14 +65,14 @@ impl Packed for u128 {
 /// The numbers 0 to 15, one to a nibble.
 const ASCENDING: u64 = 0xfedc_ba98_7654_3210;
 
-/// Numbers the permutations of `0..length`, packed in nibbles, by their Lehmer code. The last item
-/// is the most significant, so rearranging the first few moves to a number close by, and swapping
-/// the first two changes only the lowest bit.
+/// Ranks the permutations of `0..length`, packed in nibbles, by their Lehmer code. The last item is
+/// the most significant digit. So rearranging the first few items gives a nearby rank, and swapping
+/// the first two changes only the rank's lowest bit.
 #[derive(Clone, Copy)]
-pub(super) struct Numbering {
+pub(super) struct LehmerCode {
     length: usize,
     mask: u64,
-    /// 2^127 / length!
+    /// 2^127 / length!, a fixed-point reciprocal that lets `unrank` avoid division.
     reciprocal: u128,
 }
 
@@ -96,7 +97,7 @@ const LARGER: [u64; 16] = {
     table
 };
 
-impl Numbering {
+impl LehmerCode {
     /// `length` is from 1 to 16.
     pub fn new(length: usize) -> Self {
         Self {
@@ -113,14 +114,14 @@ impl Numbering {
 
     /// Nibbles beyond the length are ignored.
     #[inline(always)]
-    pub fn rank(&self, row: u64) -> u64 {
+    pub fn rank(&self, packed: u64) -> u64 {
         // Zeros add nothing to a rank, so the loops can have fixed lengths and be unrolled.
-        let row = row & self.mask;
+        let packed = packed & self.mask;
         // Nibble n counts the items so far that are below n.
-        let mut smaller = LARGER[row.item(0)];
+        let mut smaller = LARGER[packed.item(0)];
         let mut term = |index: usize| {
-            let digit = smaller.item(row.item(index)) as u64;
-            smaller = smaller.wrapping_add(LARGER[row.item(index)]);
+            let digit = smaller.item(packed.item(index)) as u64;
+            smaller = smaller.wrapping_add(LARGER[packed.item(index)]);
             digit * FACTORIALS[index]
         };
         let mut rank = (1..11).map(&mut term).sum();
@@ -136,19 +137,20 @@ impl Numbering {
     /// The permutation of this rank, and whether its Lehmer digits have an odd sum.
     #[inline(always)]
     pub fn unrank(&self, rank: u64) -> (u64, bool) {
-        // As a fraction of the size, the rank gives up its digits to multiplication alone.
+        // With rank / size as a fixed-point fraction, multiplying by each radix in turn yields the
+        // next Lehmer digit as the integer part, so no division is needed.
         let mut fraction = ((u128::from(2 * rank + 1) * self.reciprocal) >> 64) as u64;
-        let (mut unused, mut row, mut digits) = (ASCENDING, 0, 0);
+        let (mut unused, mut packed, mut digits) = (ASCENDING, 0, 0);
         for radix in (1..=self.length as u64).rev() {
             let product = u128::from(fraction) * u128::from(radix);
             let digit = (product >> 64) as usize;
             fraction = product as u64;
             digits += digit;
-            row = row << 4 | unused.item(digit) as u64;
+            packed = packed << 4 | unused.item(digit) as u64;
             let below = (1 << (4 * digit)) - 1;
             unused = unused & below | unused >> 4 & !below;
         }
-        (row, digits % 2 == 1)
+        (packed, digits % 2 == 1)
     }
 }
 
@@ -160,14 +162,14 @@ mod tests {
     fn unranking_gives_a_permutation_of_that_rank() {
         let mut random = fastrand::Rng::with_seed(1);
         for length in 1..=16 {
-            let numbering = Numbering::new(length);
-            let size = numbering.size();
+            let lehmer = LehmerCode::new(length);
+            let size = lehmer.size();
             for rank in (0..200).map(|_| random.u64(..size)).chain([0, size - 1]) {
-                let (row, _) = numbering.unrank(rank);
-                let mut items: Vec<_> = (0..length).map(|index| row.item(index)).collect();
+                let (packed, _) = lehmer.unrank(rank);
+                let mut items: Vec<_> = (0..length).map(|index| packed.item(index)).collect();
                 items.sort_unstable();
                 assert!(items.into_iter().eq(0..length));
-                assert_eq!(numbering.rank(row), rank);
+                assert_eq!(lehmer.rank(packed), rank);
             }
         }
     }

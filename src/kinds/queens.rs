@@ -20,63 +20,90 @@ impl Kind for Config {
 
     #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
-        Ok(match within("size", self.size, 1..=MAX_SIZE)? {
-            size @ ..=16 => AnyPuzzle::new(Queens::<16> { size }),
-            size => AnyPuzzle::new(Queens::<MAX_SIZE> { size }),
-        })
+        Ok(AnyPuzzle::new(Queens { size: within("size", self.size, 1..=MAX_SIZE)? }))
     }
 }
 
-/// A state holds the file of the queen in each row from the top, and then `NO_QUEEN`.
-struct Queens<const ROWS: usize> {
+struct Queens {
     size: usize,
 }
 
-const NO_QUEEN: u8 = u8::MAX;
-
-#[inline]
-fn files(state: &[u8]) -> impl Iterator<Item = usize> {
-    state.iter().take_while(|&&file| file != NO_QUEEN).map(|&file| usize::from(file))
+/// The file of the queen in each row so far, from the top. A file takes five bits, so 32 of them
+/// are split over two integers, with the first row in the lowest bits of each.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(C, packed)]
+struct Board {
+    low_nibbles: u128,
+    high_bits: u32,
+    queens: u8,
 }
 
-impl<const ROWS: usize> Queens<ROWS> {
-    fn squares(&self, state: &[u8; ROWS]) -> impl Iterator<Item = Square> {
-        files(state).zip((0..self.size).rev()).map(|(file, rank)| Square::new(file, rank))
+impl Board {
+    #[inline]
+    fn files(self) -> impl Iterator<Item = usize> {
+        let Self { mut low_nibbles, mut high_bits, queens } = self;
+        (0..queens).map(move |_| {
+            let file = (high_bits as usize & 1) << 4 | low_nibbles as usize & 0xf;
+            (low_nibbles, high_bits) = (low_nibbles >> 4, high_bits >> 1);
+            file
+        })
+    }
+
+    /// The board with a queen on `file` of the next row.
+    #[inline]
+    fn with_queen(self, file: usize) -> Self {
+        Self {
+            low_nibbles: self.low_nibbles | (file as u128 & 0xf) << (4 * self.queens),
+            high_bits: self.high_bits | (file as u32 >> 4) << self.queens,
+            queens: self.queens + 1,
+        }
     }
 }
 
-impl<const ROWS: usize> Puzzle for Queens<ROWS> {
-    type State = [u8; ROWS];
-    type Move = Square;
-
-    fn starts(&self) -> impl IntoIterator<Item = [u8; ROWS]> {
-        [[NO_QUEEN; ROWS]]
+impl Queens {
+    fn squares(&self, state: &Board) -> impl Iterator<Item = Square> {
+        state.files().zip((0..self.size).rev()).map(|(file, rank)| Square::new(file, rank))
     }
 
     #[inline]
-    fn moves(&self, state: &[u8; ROWS], mut emit: impl FnMut(Square, [u8; ROWS])) {
-        let (mut row, mut down, mut left, mut right) = (0, 0_u64, 0, 0);
-        for queen in files(state).map(|file| 1 << file) {
-            (row, down, left, right) =
-                (row + 1, down | queen, (left | queen) >> 1, (right | queen) << 1);
+    fn empty_rows(&self, state: &Board) -> usize {
+        self.size - usize::from(state.queens)
+    }
+}
+
+impl Puzzle for Queens {
+    type State = Board;
+    type Move = Square;
+
+    fn starts(&self) -> impl IntoIterator<Item = Board> {
+        [Board::default()]
+    }
+
+    #[inline]
+    fn moves(&self, state: &Board, mut emit: impl FnMut(Square, Board)) {
+        // Bit sets of the next row's files that are attacked along a file, and along each diagonal.
+        let (mut down, mut left, mut right) = (0_u64, 0, 0);
+        for queen in state.files().map(|file| 1 << file) {
+            (down, left, right) = (down | queen, (left | queen) >> 1, (right | queen) << 1);
         }
-        // On a full board every file is attacked, so `row` stays in range.
+        // On a full board every file is attacked, so no queen is added past the last row.
         let free = !(down | left | right) & ((1 << self.size) - 1);
-        // Beginning at the edge, a depth-first search would need millions of states on large boards.
+        // The left third of the files is tried last. Trying the edge first, a depth-first search
+        // would need millions of states on large boards.
         let left_third = (1 << (self.size / 3)) - 1;
         for file in ones(free & !left_third).chain(ones(free & left_third)) {
-            let mut next = *state;
-            next[row] = file as u8;
-            emit(Square::new(file, self.size - 1 - row), next);
+            emit(Square::new(file, self.empty_rows(state) - 1), state.with_queen(file));
         }
     }
 
-    fn is_goal(&self, state: &[u8; ROWS]) -> bool {
-        state[self.size - 1] != NO_QUEEN
+    #[inline]
+    fn is_goal(&self, state: &Board) -> bool {
+        self.empty_rows(state) == 0
     }
 
-    fn heuristic(&self, state: &[u8; ROWS]) -> Cost {
-        (self.size - files(state).count()) as Cost
+    #[inline]
+    fn heuristic(&self, state: &Board) -> Cost {
+        self.empty_rows(state) as Cost
     }
 
     fn facts(&self) -> Facts {
@@ -84,13 +111,13 @@ impl<const ROWS: usize> Puzzle for Queens<ROWS> {
     }
 }
 
-impl<const ROWS: usize> Describe for Queens<ROWS> {
-    fn state_label(&self, state: &[u8; ROWS]) -> String {
+impl Describe for Queens {
+    fn state_label(&self, state: &Board) -> String {
         let names: Vec<_> = self.squares(state).map(|square| square.to_string()).collect();
         if names.is_empty() { "empty".to_owned() } else { names.join(" ") }
     }
 
-    fn move_label(&self, _: &[u8; ROWS], square: &Square) -> String {
+    fn move_label(&self, _: &Board, square: &Square) -> String {
         format!("queen on {square}")
     }
 
@@ -98,7 +125,7 @@ impl<const ROWS: usize> Describe for Queens<ROWS> {
         Some(format!("Queens on a board of {0}x{0}: one in each row, none attacked", self.size))
     }
 
-    fn drawing(&self, state: &[u8; ROWS]) -> Option<Drawing> {
+    fn drawing(&self, state: &Board) -> Option<Drawing> {
         let queens: Vec<_> = self.squares(state).collect();
         Some(Square::draw_board(self.size, |square| match square {
             _ if queens.last() == Some(&square) => Cell::hero("Q"),

@@ -17,7 +17,8 @@ impl Square {
         Self { file: file as u32, rank: rank as u32 }
     }
 
-    /// Reads a name such as `e4` or `E4`. A file or rank too large to hold is off every board.
+    /// Parses a name such as `e4` or `E4`. A file or rank that overflows saturates, which puts the
+    /// square off every board.
     pub fn parse(name: &str) -> Result<Self, Invalid> {
         let trimmed = name.trim().to_ascii_lowercase();
         let digits = trimmed.trim_start_matches(|c: char| c.is_ascii_lowercase());
@@ -41,7 +42,7 @@ impl Square {
         (self.file.max(self.rank) as usize) < size
     }
 
-    /// Its number, counted rank by rank from `a1`.
+    /// The square's index on a board of this size, counted rank by rank from `a1`.
     #[inline]
     pub fn index(self, size: usize) -> usize {
         self.rank as usize * size + self.file as usize

@@ -34,8 +34,8 @@ pub(super) struct Board {
     pub grid: Grid,
     /// The hero, and then the others in reading order.
     pub pieces: Vec<Piece>,
-    /// Where each square stands in the text.
-    places: Vec<Range<usize>>,
+    /// The bytes of the text that each square was read from, for error messages.
+    spans: Vec<Range<usize>>,
 }
 
 pub(super) struct Piece {
@@ -64,21 +64,22 @@ impl Grid {
     }
 
     /// The rows, and the columns, that `squares` spans.
-    pub fn extent(self, squares: u64) -> (Range<usize>, Range<usize>) {
+    pub fn bounding_box(self, squares: u64) -> (Range<usize>, Range<usize>) {
         let widen = |span: Range<usize>, at: usize| span.start.min(at)..span.end.max(at + 1);
         let (rows, columns) = (self.height..0, self.width..0);
         self.coordinates(squares)
             .fold((rows, columns), |(rows, columns), (r, c)| (widen(rows, r), widen(columns, c)))
     }
 
-    /// The part of `squares` that is not joined to its first square.
-    fn detached(self, squares: u64) -> u64 {
-        let beside = |square: usize| {
+    /// The part of `squares` that is not connected to its first square, found by flood fill.
+    fn disconnected(self, squares: u64) -> u64 {
+        let neighbours = |square: usize| {
             let steps = DIRECTIONS.iter();
             steps.filter_map(move |&(_, down, right)| self.shifted(1 << square, down, right))
         };
         let first = squares & squares.wrapping_neg();
-        let grow = |joined: u64| ones(joined).flat_map(beside).fold(joined, |a, b| a | b) & squares;
+        let grow =
+            |joined: u64| ones(joined).flat_map(neighbours).fold(joined, |a, b| a | b) & squares;
         squares & !ones(squares).fold(first, |joined, _| grow(joined))
     }
 }
@@ -102,14 +103,14 @@ impl Board {
             let hint = format!("write the piece that must reach the goal with a capital {HERO}");
             return Err(Invalid::new(format!("the board has no piece `{HERO}`")).hint(hint));
         }
-        let places = squares.iter().map(|&(at, _)| at..at + 1).collect();
-        let board = Self { grid, pieces, places };
+        let spans = squares.iter().map(|&(at, _)| at..at + 1).collect();
+        let board = Self { grid, pieces, spans };
         for Piece { name, squares } in &board.pieces {
-            let detached = grid.detached(*squares);
-            if detached != 0 {
+            let disconnected = grid.disconnected(*squares);
+            if disconnected != 0 {
                 let message = format!("this `{name}` is not joined to the first `{name}`");
                 return Err(board
-                    .error_at(detached, message)
+                    .error_at(disconnected, message)
                     .hint("give each piece its own letter"));
             }
         }
@@ -118,7 +119,7 @@ impl Board {
 
     /// An error that points at the first of `squares`.
     pub fn error_at(&self, squares: u64, message: String) -> Invalid {
-        Invalid::new(message).bytes(self.places[squares.trailing_zeros() as usize].clone())
+        Invalid::new(message).bytes(self.spans[squares.trailing_zeros() as usize].clone())
     }
 }
 
@@ -156,7 +157,8 @@ fn read_rows(text: &str, notation: &Notation) -> Result<(Vec<(usize, char)>, usi
     Ok((squares, width))
 }
 
-/// The length of every row. Where they differ, the fault is in the first row of a rarer length.
+/// The common length of the rows. If they differ, the most frequent length is taken to be right,
+/// and the error points at the first row of another.
 fn common_width(rows: &[&[(usize, char)]]) -> Result<usize, Invalid> {
     let rows_of = |&width: &usize| rows.iter().filter(|row| row.len() == width).count();
     let width = rows.iter().rev().map(|row| row.len()).max_by_key(rows_of).unwrap_or(1);

@@ -8,9 +8,9 @@ use super::layout::{Layout, Motion};
 use crate::kinds::bits::{Bits, ones};
 use crate::{AnyPuzzle, Invalid, Kind};
 
-/// The words of a state. The classic boards of both kinds fit the narrow one.
-const NARROW: usize = 2;
-const WIDE: usize = 8;
+/// The two widths of a state, in 64-bit words. The classic boards of both kinds fit the narrow one.
+const NARROW_WORDS: usize = 2;
+const WIDE_WORDS: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,7 +34,7 @@ enum Metric {
     Step,
 }
 
-static CARS: Notation = Notation {
+static RUSH_HOUR_NOTATION: Notation = Notation {
     empty: &['o', '.'],
     wall: &['x', '#'],
     is_piece: char::is_ascii_alphabetic,
@@ -42,7 +42,7 @@ static CARS: Notation = Notation {
     legend: "write a letter for each car, `o` or `.` for a free square, and `x` for a wall",
 };
 
-static PIECES: Notation = Notation {
+static KLOTSKI_NOTATION: Notation = Notation {
     empty: &['.'],
     wall: &['#'],
     is_piece: char::is_ascii_graphic,
@@ -56,7 +56,7 @@ impl Kind for RushHour {
     #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
         let layout = self.layout().map_err(|error| error.field("board"))?;
-        Ok(any_puzzle(layout, &CARS))
+        Ok(any_puzzle(layout, &RUSH_HOUR_NOTATION))
     }
 }
 
@@ -66,23 +66,23 @@ impl Kind for Klotski {
     #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
         let layout = self.layout().map_err(|error| error.field("board"))?;
-        Ok(any_puzzle(layout, &PIECES))
+        Ok(any_puzzle(layout, &KLOTSKI_NOTATION))
     }
 }
 
-/// The puzzle, with the narrowest state that has a bit for each place of the layout.
+/// The puzzle, with the narrowest state that has a bit for each placement of the layout.
 #[inline]
 fn any_puzzle(layout: Layout, notation: &'static Notation) -> AnyPuzzle {
-    if layout.places.len() <= Bits::<NARROW>::CAPACITY {
-        AnyPuzzle::new(Blocks::<NARROW> { layout, notation })
+    if layout.placements.len() <= Bits::<NARROW_WORDS>::CAPACITY {
+        AnyPuzzle::new(Blocks::<NARROW_WORDS> { layout, notation })
     } else {
-        AnyPuzzle::new(Blocks::<WIDE> { layout, notation })
+        AnyPuzzle::new(Blocks::<WIDE_WORDS> { layout, notation })
     }
 }
 
 impl RushHour {
     fn layout(&self) -> Result<Layout, Invalid> {
-        let board = Board::parse(&self.board, &CARS)?;
+        let board = Board::parse(&self.board, &RUSH_HOUR_NOTATION)?;
         board.pieces.iter().try_for_each(|car| check_car(&board, car))?;
         checked_layout(&board, Motion::Lane)
     }
@@ -94,13 +94,13 @@ impl Klotski {
             Metric::Piece => Motion::Path,
             Metric::Step => Motion::Step,
         };
-        checked_layout(&Board::parse(&self.board, &PIECES)?, motion)
+        checked_layout(&Board::parse(&self.board, &KLOTSKI_NOTATION)?, motion)
     }
 }
 
 fn check_car(board: &Board, &Piece { name, squares }: &Piece) -> Result<(), Invalid> {
     let size = |squares| {
-        let (rows, columns) = board.grid.extent(squares);
+        let (rows, columns) = board.grid.bounding_box(squares);
         (rows.len(), columns.len())
     };
     let (at, message, hint) = match size(squares) {
@@ -119,10 +119,10 @@ fn check_car(board: &Board, &Piece { name, squares }: &Piece) -> Result<(), Inva
     Err(board.error_at(at, format!("car `{name}` {message}")).hint(hint))
 }
 
-/// The layout of `board`, if its places fit the widest state.
+/// The layout of `board`, if its placements fit the widest state.
 fn checked_layout(board: &Board, motion: Motion) -> Result<Layout, Invalid> {
     let layout = Layout::new(board, motion);
-    let (places, max) = (layout.places.len(), Bits::<WIDE>::CAPACITY);
+    let (places, max) = (layout.placements.len(), Bits::<WIDE_WORDS>::CAPACITY);
     if places > max {
         let message =
             format!("these shapes have {places} places on the board, and {max} is the limit");

@@ -1,4 +1,4 @@
-//! Sliding blocks in words and pictures.
+//! Labels and drawings for sliding-block puzzles.
 
 use super::board::{DIRECTIONS, HERO};
 use super::layout::Motion;
@@ -6,9 +6,10 @@ use super::{Bits, Blocks, Move};
 use crate::{Cell, Describe, Drawing};
 
 impl<const WORDS: usize> Blocks<WORDS> {
-    /// Each taken place, with a name: those of one shape get its pieces' names in reading order.
-    /// Cars cannot pass each other in a lane, so a car keeps its name. Other pieces may swap theirs.
-    fn named(&self, state: &Bits<WORDS>) -> impl Iterator<Item = (usize, char)> {
+    /// Each placement in `state`, with the letter of its piece. A state does not tell pieces of one
+    /// shape apart, so their letters are given out in reading order. A car keeps its letter, since
+    /// cars cannot pass each other in a lane; Klotski's pieces may swap theirs.
+    fn named_placements(&self, state: &Bits<WORDS>) -> impl Iterator<Item = (usize, char)> {
         state.iter().zip(self.layout.start.iter().map(|&(_, name)| name))
     }
 
@@ -16,7 +17,10 @@ impl<const WORDS: usize> Blocks<WORDS> {
     fn contents(&self, state: &Bits<WORDS>) -> impl Iterator<Item = Content> {
         let grid = self.layout.grid;
         (0..grid.width * grid.height).map(move |square| {
-            match self.named(state).find(|&(place, _)| self.squares(place) >> square & 1 == 1) {
+            match self
+                .named_placements(state)
+                .find(|&(placement, _)| self.squares(placement) >> square & 1 == 1)
+            {
                 Some((_, name)) => Content::Piece(name),
                 None if grid.walls >> square & 1 == 1 => Content::Wall,
                 None => Content::Empty,
@@ -28,16 +32,18 @@ impl<const WORDS: usize> Blocks<WORDS> {
     fn route(&self, state: &Bits<WORDS>, from: usize, to: usize) -> String {
         let mut arrivals = Vec::new();
         let blocked = self.occupied(state) & !self.squares(from);
-        self.layout.flood(from, blocked, |before, way, place| arrivals.push((before, way, place)));
+        self.layout.flood_fill(from, blocked, |before, direction, placement| {
+            arrivals.push((before, direction, placement))
+        });
         let (mut backwards, mut end) = (Vec::new(), to);
-        for &(before, direction, place) in arrivals.iter().rev() {
-            if place == end {
+        for &(before, direction, placement) in arrivals.iter().rev() {
+            if placement == end {
                 backwards.push(DIRECTIONS[direction].0);
                 end = before;
             }
         }
-        let legs = backwards.chunk_by(|a, b| a == b).rev();
-        legs.map(|leg| format!("{} {}", leg[0], leg.len())).collect::<Vec<_>>().join(", ")
+        let runs = backwards.chunk_by(|a, b| a == b).rev();
+        runs.map(|run| format!("{} {}", run[0], run.len())).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -62,7 +68,7 @@ impl<const WORDS: usize> Describe for Blocks<WORDS> {
     fn move_label(&self, state: &Bits<WORDS>, action: &Move) -> String {
         let from = usize::from(action.from);
         let route = self.route(state, from, action.to.into());
-        match self.named(state).find(|&(place, _)| place == from) {
+        match self.named_placements(state).find(|&(placement, _)| placement == from) {
             Some((_, name)) if name == HERO || self.layout.motion == Motion::Lane => {
                 format!("{name} {route}")
             }

@@ -12,13 +12,13 @@ use layout::{Layout, Motion};
 use super::bits::Bits;
 use crate::{Cost, Facts, Puzzle};
 
-/// A state is the set of the layout's places that are taken. The least of them is the hero's.
+/// A state is the set of occupied placements, as indices into the layout. The hero's is the least.
 struct Blocks<const WORDS: usize> {
     layout: Layout,
     notation: &'static Notation,
 }
 
-/// Takes the piece in one place to another.
+/// Moves a piece from one placement to another.
 #[derive(Clone, Copy)]
 struct Move {
     from: u16,
@@ -27,22 +27,27 @@ struct Move {
 
 impl<const WORDS: usize> Blocks<WORDS> {
     #[inline]
-    fn squares(&self, place: usize) -> u64 {
-        self.layout.places[place].squares
+    fn squares(&self, placement: usize) -> u64 {
+        self.layout.placements[placement].squares
     }
 
     #[inline]
     fn occupied(&self, state: &Bits<WORDS>) -> u64 {
-        state.iter().fold(0, |occupied, place| occupied | self.squares(place))
+        state.iter().fold(0, |occupied, placement| occupied | self.squares(placement))
     }
 
-    /// The hero's own moves to `goal`, plus one for each piece that must make way.
+    /// The blocking heuristic: a lower bound on the hero's own moves to `goal`, plus one for each
+    /// piece on a square that the hero needs.
     fn moves_needed(&self, state: &Bits<WORDS>, goal: usize) -> usize {
-        let mut places = state.iter();
-        let Some(hero) = places.next().filter(|&hero| hero != goal) else { return 0 };
-        let [from, to] = [hero, goal].map(|place| self.squares(place));
-        let (own, way) = match self.layout.motion {
-            Motion::Lane => (1, (hero..=goal).fold(0, |way, place| way | self.squares(place))),
+        let mut placements = state.iter();
+        let Some(hero) = placements.next().filter(|&hero| hero != goal) else { return 0 };
+        let [from, to] = [hero, goal].map(|placement| self.squares(placement));
+        let (hero_moves, needed_squares) = match self.layout.motion {
+            Motion::Lane => (
+                1,
+                (hero..=goal)
+                    .fold(0, |needed_squares, placement| needed_squares | self.squares(placement)),
+            ),
             Motion::Path => (1, to),
             Motion::Step => {
                 let corners =
@@ -52,7 +57,8 @@ impl<const WORDS: usize> Blocks<WORDS> {
                 (row.abs_diff(last_row) + column.abs_diff(last_column), to)
             }
         };
-        own + places.filter(|&place| self.squares(place) & way != 0).count()
+        hero_moves
+            + placements.filter(|&placement| self.squares(placement) & needed_squares != 0).count()
     }
 }
 
@@ -61,7 +67,7 @@ impl<const WORDS: usize> Puzzle for Blocks<WORDS> {
     type Move = Move;
 
     fn starts(&self) -> impl IntoIterator<Item = Bits<WORDS>> {
-        [Bits::of(self.layout.start.iter().map(|&(place, _)| place))]
+        [Bits::of(self.layout.start.iter().map(|&(placement, _)| placement))]
     }
 
     #[inline]
@@ -95,12 +101,15 @@ impl<const WORDS: usize> Puzzle for Blocks<WORDS> {
             return None;
         }
         // The usual cause is a gap written with a character that stands for a piece.
-        let taken = start.iter().fold(grid.walls, |taken, &(place, _)| taken | self.squares(place));
+        let taken =
+            start.iter().fold(grid.walls, |taken, &(placement, _)| taken | self.squares(placement));
         if taken.count_ones() as usize == grid.width * grid.height {
             return Some("the board has no free square (`.`), so nothing can move".to_owned());
         }
-        let mut has_way = false;
-        self.layout.flood(hero, 0, |_, _, place| has_way |= goals.contains(&place));
-        (!has_way).then(|| format!("walls keep {name} from its goal, even with no other piece"))
+        let mut is_reachable = false;
+        self.layout
+            .flood_fill(hero, 0, |_, _, placement| is_reachable |= goals.contains(&placement));
+        (!is_reachable)
+            .then(|| format!("walls keep {name} from its goal, even with no other piece"))
     }
 }

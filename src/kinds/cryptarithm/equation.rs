@@ -12,7 +12,8 @@ const EXAMPLE: &str = "write words joined by `+`, `-` or `*`, as in \"SEND + MOR
 
 pub(super) struct Equation {
     pub words: Vec<Word>,
-    /// By the rightmost column that each stands in, from the units, as a sum is done by hand.
+    /// The distinct letters in the order of their assignment: by the rightmost column that each
+    /// stands in, from the units, as a sum is done by hand.
     pub letters: Vec<char>,
 }
 
@@ -23,12 +24,12 @@ pub(super) struct Word {
     pub symbols: Vec<char>,
 }
 
-/// The state of reading, between two characters.
+/// A state machine that reads the equation one character at a time.
 #[derive(Default)]
-struct Reader {
+struct Parser {
     words: Vec<Word>,
     letters: Vec<char>,
-    /// The sign that awaits its word; `None` after a word.
+    /// The sign that was just read and still needs a word after it, or `None` after a word.
     sign: Option<&'static str>,
     digits_in_term: usize,
     has_equals: bool,
@@ -36,16 +37,16 @@ struct Reader {
 
 impl Equation {
     pub fn parse(text: &str) -> Result<Self, Invalid> {
-        let mut reader = Reader { sign: Some(""), ..Reader::default() };
+        let mut parser = Parser { sign: Some(""), ..Parser::default() };
         let (mut previous, mut last): (char, Range<usize>) = (' ', 0..text.len());
         for (at, character) in text.char_indices() {
             if !character.is_whitespace() {
                 last = at..at + character.len_utf8();
-                reader.read(character, previous).map_err(|error| error.bytes(last.clone()))?;
+                parser.read(character, previous).map_err(|error| error.bytes(last.clone()))?;
             }
             previous = character;
         }
-        let Reader { words, mut letters, sign, has_equals, .. } = reader;
+        let Parser { words, mut letters, sign, has_equals, .. } = parser;
         if letters.is_empty() {
             return Err(Invalid::new("the equation has no letters").hint(EXAMPLE));
         } else if sign.is_some() {
@@ -53,23 +54,23 @@ impl Equation {
         } else if !has_equals {
             return Err(Invalid::new("the equation has no `=`").hint(EXAMPLE));
         }
-        letters.sort_by_cached_key(|&letter| first_place(&words, letter));
+        letters.sort_by_cached_key(|&letter| rightmost_position(&words, letter));
         Ok(Self { words, letters })
     }
 
     /// The rightmost column that `letter` stands in; the units are column 0.
-    pub fn first_column(&self, letter: char) -> Option<usize> {
-        first_place(&self.words, letter).map(|(column, _)| column)
+    pub fn rightmost_column(&self, letter: char) -> Option<usize> {
+        rightmost_position(&self.words, letter).map(|(column, _)| column)
     }
 }
 
 /// The rightmost column with `letter`, and the first word that has it there.
-fn first_place(words: &[Word], letter: char) -> Option<(usize, usize)> {
+fn rightmost_position(words: &[Word], letter: char) -> Option<(usize, usize)> {
     let column = |word: &Word| word.symbols.iter().rev().position(|&symbol| symbol == letter);
     words.iter().enumerate().filter_map(|(index, word)| Some((column(word)?, index))).min()
 }
 
-impl Reader {
+impl Parser {
     fn read(&mut self, character: char, previous: char) -> Result<(), Invalid> {
         let sign = match character {
             '+' => "+",

@@ -34,7 +34,8 @@ struct Cryptarithm {
     solver: Solver,
 }
 
-/// The digits of the first few letters. Each takes four bits, which hold one more than the digit.
+/// The digits assigned so far, in the order of the letters. Each nibble holds its digit plus one,
+/// so that 0 means unassigned.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Digits(u64);
 
@@ -50,7 +51,7 @@ impl Digits {
     }
 
     #[inline]
-    fn and_then(self, digit: u8) -> Self {
+    fn with_next(self, digit: u8) -> Self {
         Self(self.0 | u64::from(digit + 1) << (4 * self.len()))
     }
 }
@@ -62,11 +63,11 @@ impl Cryptarithm {
     }
 
     /// Each word with the sign before it, and with digits for the letters that have one.
-    fn written(&self, state: Digits) -> impl Iterator<Item = (&str, String)> {
-        let given: Vec<_> = self.equation.letters.iter().zip(state.iter()).collect();
+    fn words_with_digits(&self, state: Digits) -> impl Iterator<Item = (&str, String)> {
+        let assigned: Vec<_> = self.equation.letters.iter().zip(state.iter()).collect();
         self.equation.words.iter().map(move |word| {
             let shown = word.symbols.iter().map(|symbol| {
-                let digit = given.iter().find(|(letter, _)| *letter == symbol);
+                let digit = assigned.iter().find(|(letter, _)| *letter == symbol);
                 digit.map_or(*symbol, |(_, digit)| char::from(b'0' + digit))
             });
             (word.sign, shown.collect())
@@ -85,7 +86,7 @@ impl Puzzle for Cryptarithm {
 
     fn moves(&self, &state: &Digits, mut emit: impl FnMut(u8, Digits)) {
         for digit in self.solver.next_digits(state.iter()) {
-            emit(digit, state.and_then(digit));
+            emit(digit, state.with_next(digit));
         }
     }
 
@@ -107,7 +108,7 @@ impl Puzzle for Cryptarithm {
 
 impl Describe for Cryptarithm {
     fn state_label(&self, &state: &Digits) -> String {
-        let words = self.written(state).map(|(sign, word)| format!("{sign} {word}"));
+        let words = self.words_with_digits(state).map(|(sign, word)| format!("{sign} {word}"));
         words.collect::<Vec<_>>().join(" ").trim_start().to_owned()
     }
 
@@ -128,7 +129,7 @@ impl Describe for Cryptarithm {
         let cell = self.equation.letters.iter().map(|l| l.to_string().width()).fold(1, usize::max);
         let padded = |symbol: String| " ".repeat(cell - symbol.width()) + &symbol;
         let width = words.iter().map(|w| cell * w.symbols.len() + w.sign.len().max(1)).max()?;
-        let lines = self.written(state).map(|(sign, word)| {
+        let lines = self.words_with_digits(state).map(|(sign, word)| {
             let cells: String = word.chars().map(String::from).map(padded).collect();
             format!(
                 "{sign} {}{cells}",
@@ -149,7 +150,7 @@ mod tests {
 
     #[test]
     fn columns_line_up_in_any_alphabet() {
-        let six = Digits(0).and_then(6);
+        let six = Digits(0).with_next(6);
         assert_eq!(drawn("AB + B = CA", six), "  A6\n+  6\n= CA");
         assert_eq!(drawn("数学 + 学 = 好数", six), "  数 6\n+    6\n= 好数");
     }

@@ -1,37 +1,41 @@
-//! Which digits the next letter may take. No test here rules out a digit that leads to a solution.
+//! Finds the digits that the next letter may take, by interval bounds, column checks and
+//! look-ahead. The pruning is sound: it never removes a digit that leads to a solution.
 
 use std::ops::Range;
 
 use super::equation::{Equation, MAX_LETTERS, Word};
 use crate::kinds::bits::ones;
 
-/// From this letter on, a digit must lead to a solution. Trying the rest in place is a hundred
-/// times as quick as storing their states, and at most 5,861 states are left that lead nowhere.
+/// From this letter on, a digit is offered only if backtracking over the remaining letters finds a
+/// solution. That is a hundred times as quick as storing their states, and it leaves at most 5,861
+/// states that lead to no solution.
 const LOOK_AHEAD_FROM: usize = 5;
 const ALL_DIGITS: u64 = (1 << 10) - 1;
 
-/// The left side less the right, which must come to 0: one form, plus products of forms.
+/// The equation as "left side minus right side equals 0", where the difference is one linear form
+/// plus a sum of products of linear forms.
 pub(super) struct Solver {
-    /// The first holds every term that has letters in at most one word; the rest are factors.
-    forms: Vec<Form>,
-    /// A constant, and the forms that it is multiplied by.
+    /// `forms[0]` is the sum of the linear terms. The others are the factors of `products`.
+    forms: Vec<LinearForm>,
+    /// Each non-linear term: a coefficient, and the range of `forms` that are its factors.
     products: Vec<(i128, Range<usize>)>,
     /// For each letter, 1 if it leads a word, or else 0.
-    least_digits: Vec<u8>,
-    /// For each number of letters given, the power of 10 whose columns the last of them completes.
+    min_digits: Vec<u8>,
+    /// Indexed by the number of letters assigned: if the last of them completes some columns, the
+    /// power of 10 modulo which the equation must then hold.
     moduli: Vec<Option<i128>>,
 }
 
 /// A constant, plus each letter's digit times its weight.
 #[derive(Default)]
-struct Form {
+struct LinearForm {
     constant: i128,
     weights: [i128; MAX_LETTERS],
-    /// For each number of letters given, the least and the most that the others can add.
-    rest: [(i128, i128); MAX_LETTERS + 1],
+    /// Indexed by the number of letters assigned: the least and the most that the others can add.
+    unassigned_bounds: [(i128, i128); MAX_LETTERS + 1],
 }
 
-impl Form {
+impl LinearForm {
     fn add(&mut self, word: &Word, mut weight: i128, letters: &[char]) {
         for symbol in word.symbols.iter().rev() {
             match letters.iter().position(|letter| letter == symbol) {
@@ -48,100 +52,105 @@ impl Form {
         form
     }
 
-    fn bound(&mut self, least_digits: &[u8]) {
-        for (letter, &least) in least_digits.iter().enumerate().rev() {
+    fn compute_bounds(&mut self, min_digits: &[u8]) {
+        for (letter, &least) in min_digits.iter().enumerate().rev() {
             let [one, other] = [least, 9].map(|digit| self.weights[letter] * i128::from(digit));
-            let (low, high) = self.rest[letter + 1];
-            self.rest[letter] = (low + one.min(other), high + one.max(other));
+            let (low, high) = self.unassigned_bounds[letter + 1];
+            self.unassigned_bounds[letter] = (low + one.min(other), high + one.max(other));
         }
     }
 }
 
-/// Some letters with digits: the value of each form so far, and the digits that are left.
-struct Partial {
+/// Digits for the first `assigned` letters: the value of each form so far, and the unused digits.
+struct PartialAssignment {
     values: Vec<i128>,
-    given: usize,
+    assigned: usize,
     free: u64,
 }
 
 impl Solver {
     pub fn new(equation: &Equation) -> Self {
         let Equation { words, letters } = equation;
-        let (mut forms, mut products, mut side) = (vec![Form::default()], Vec::new(), 1);
+        let (mut forms, mut products, mut side) = (vec![LinearForm::default()], Vec::new(), 1);
         for term in words.chunk_by(|_, next| next.sign == "*") {
             side = if term[0].sign.starts_with('=') { -1 } else { side };
             let mut weight = if term[0].sign.ends_with('-') { -side } else { side };
             let (numbers, factors): (Vec<_>, Vec<_>) =
                 term.iter().partition(|word| word.symbols.iter().all(char::is_ascii_digit));
-            weight *= numbers.iter().map(|word| Form::of(word, letters).constant).product::<i128>();
+            weight *=
+                numbers.iter().map(|word| LinearForm::of(word, letters).constant).product::<i128>();
             match factors[..] {
                 [] => forms[0].constant += weight,
                 [word] => forms[0].add(word, weight, letters),
                 _ => {
                     products.push((weight, forms.len()..forms.len() + factors.len()));
-                    forms.extend(factors.iter().map(|word| Form::of(word, letters)));
+                    forms.extend(factors.iter().map(|word| LinearForm::of(word, letters)));
                 }
             }
         }
         let leads = |&letter: &char| {
             u8::from(words.iter().any(|word| word.symbols.len() > 1 && word.symbols[0] == letter))
         };
-        let least_digits: Vec<_> = letters.iter().map(leads).collect();
-        forms.iter_mut().for_each(|form| form.bound(&least_digits));
+        let min_digits: Vec<_> = letters.iter().map(leads).collect();
+        forms.iter_mut().for_each(|form| form.compute_bounds(&min_digits));
 
-        let columns: Vec<_> = letters.iter().filter_map(|&l| equation.first_column(l)).collect();
+        let columns: Vec<_> =
+            letters.iter().filter_map(|&l| equation.rightmost_column(l)).collect();
         let completed = |two: &[usize]| (two[0] < two[1]).then(|| 10_i128.pow(two[1] as u32));
         let moduli = [None].into_iter().chain(columns.windows(2).map(completed)).chain([None]);
-        Self { forms, products, least_digits, moduli: moduli.collect() }
+        Self { forms, products, min_digits, moduli: moduli.collect() }
     }
 
     /// The digits for the next letter, in order, when the letters before it have `digits`.
     pub fn next_digits(&self, digits: impl Iterator<Item = u8>) -> impl Iterator<Item = u8> {
         let values = self.forms.iter().map(|form| form.constant).collect();
-        let mut partial = Partial { values, given: 0, free: ALL_DIGITS };
-        digits.for_each(|digit| self.give(&mut partial, digit.into()));
+        let mut partial = PartialAssignment { values, assigned: 0, free: ALL_DIGITS };
+        digits.for_each(|digit| self.assign(&mut partial, digit.into()));
         let candidates = self.candidates(&partial);
-        candidates.filter(move |&digit| self.fits(&mut partial, digit)).map(|digit| digit as u8)
+        candidates
+            .filter(move |&digit| self.is_feasible(&mut partial, digit))
+            .map(|digit| digit as u8)
     }
 
     #[inline]
-    fn candidates(&self, partial: &Partial) -> impl Iterator<Item = usize> + use<> {
-        let least = self.least_digits.get(partial.given);
+    fn candidates(&self, partial: &PartialAssignment) -> impl Iterator<Item = usize> + use<> {
+        let least = self.min_digits.get(partial.assigned);
         ones(least.map_or(0, |&least| partial.free >> least << least))
     }
 
     #[inline]
-    fn give(&self, partial: &mut Partial, digit: usize) {
+    fn assign(&self, partial: &mut PartialAssignment, digit: usize) {
         for (value, form) in partial.values.iter_mut().zip(&self.forms) {
-            *value += form.weights[partial.given] * digit as i128;
+            *value += form.weights[partial.assigned] * digit as i128;
         }
-        partial.given += 1;
+        partial.assigned += 1;
         partial.free ^= 1 << digit;
     }
 
-    fn take_back(&self, partial: &mut Partial, digit: usize) {
-        partial.given -= 1;
+    fn unassign(&self, partial: &mut PartialAssignment, digit: usize) {
+        partial.assigned -= 1;
         partial.free ^= 1 << digit;
         for (value, form) in partial.values.iter_mut().zip(&self.forms) {
-            *value -= form.weights[partial.given] * digit as i128;
+            *value -= form.weights[partial.assigned] * digit as i128;
         }
     }
 
-    fn fits(&self, partial: &mut Partial, digit: usize) -> bool {
-        self.give(partial, digit);
-        let looks_ahead = (LOOK_AHEAD_FROM..self.least_digits.len()).contains(&partial.given);
-        let fits = self.is_in_range(partial)
+    fn is_feasible(&self, partial: &mut PartialAssignment, digit: usize) -> bool {
+        self.assign(partial, digit);
+        let looks_ahead = (LOOK_AHEAD_FROM..self.min_digits.len()).contains(&partial.assigned);
+        let is_feasible = self.is_in_range(partial)
             && self.columns_agree(partial)
-            && (!looks_ahead || self.candidates(partial).any(|next| self.fits(partial, next)));
-        self.take_back(partial, digit);
-        fits
+            && (!looks_ahead
+                || self.candidates(partial).any(|next| self.is_feasible(partial, next)));
+        self.unassign(partial, digit);
+        is_feasible
     }
 
     /// Whether 0 lies between the least and the most that the difference can still come to.
     /// Once every letter has a digit the two are equal, and this is the equation itself.
-    fn is_in_range(&self, partial: &Partial) -> bool {
+    fn is_in_range(&self, partial: &PartialAssignment) -> bool {
         let range = |form: usize| {
-            let (low, high) = self.forms[form].rest[partial.given];
+            let (low, high) = self.forms[form].unassigned_bounds[partial.assigned];
             (partial.values[form] + low, partial.values[form] + high)
         };
         let (mut low, mut high) = range(0);
@@ -155,8 +164,11 @@ impl Solver {
     }
 
     /// Whether both sides have the same digits in the columns that are complete.
-    fn columns_agree(&self, Partial { values, given, .. }: &Partial) -> bool {
-        self.moduli[*given].is_none_or(|modulus| {
+    fn columns_agree(
+        &self,
+        PartialAssignment { values, assigned, .. }: &PartialAssignment,
+    ) -> bool {
+        self.moduli[*assigned].is_none_or(|modulus| {
             let products = self
                 .products
                 .iter()

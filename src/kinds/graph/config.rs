@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Graph, Link, Node};
+use super::{Graph, HalfEdge, Vertex};
 use crate::{AnyPuzzle, Cost, Facts, Invalid, Kind};
 
 const MAX_EDGES: usize = 10_000_000;
@@ -15,7 +15,7 @@ const MAX_EDGES: usize = 10_000_000;
 #[derive(Deserialize)]
 #[serde(rename = "Graph", deny_unknown_fields)]
 pub(crate) struct Config {
-    edges: Vec<Edge>,
+    edges: Vec<EdgeConfig>,
     start: String,
     goals: Vec<String>,
     #[serde(default)]
@@ -24,12 +24,14 @@ pub(crate) struct Config {
     heuristic: Vec<(String, Cost)>,
 }
 
-/// From, to, and the cost, whose absence is reported with a better message than serde's.
+/// An edge as `(from, to, cost)`. The cost is optional here only so that a missing one gets a
+/// better message than serde would give.
 #[derive(Deserialize)]
 #[serde(expecting = "an edge in round brackets, such as (\"A\", \"B\", 3)")]
-struct Edge(String, String, #[serde(default)] Option<Cost>);
+struct EdgeConfig(String, String, #[serde(default)] Option<Cost>);
 
-/// Reads a map as a list, since a map would let the last of two equal keys win in silence.
+/// Deserializes a map into a list of its entries. A `HashMap` would silently keep the last of two
+/// equal keys, which must be an error.
 fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Cost)>, D::Error> {
     struct Entries;
 
@@ -48,17 +50,17 @@ fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Co
     deserializer.deserialize_map(Entries)
 }
 
-/// The nodes in the order that the edges first name them.
+/// The vertices, in the order in which the edges first name them, with an index by name.
 #[derive(Default)]
-struct Nodes<'a> {
-    list: Vec<Node>,
+struct VertexTable<'a> {
+    list: Vec<Vertex>,
     indices: HashMap<&'a str, u32>,
 }
 
-impl<'a> Nodes<'a> {
+impl<'a> VertexTable<'a> {
     fn find_or_add(&mut self, name: &'a str) -> u32 {
         *self.indices.entry(name).or_insert_with(|| {
-            self.list.push(Node { name: name.to_owned(), ..Node::default() });
+            self.list.push(Vertex { name: name.to_owned(), ..Vertex::default() });
             self.list.len() as u32 - 1
         })
     }
@@ -67,8 +69,9 @@ impl<'a> Nodes<'a> {
         self.indices.get(name).copied().ok_or_else(|| {
             let error = Invalid::new(format!("no edge has a node named {name:?}"))
                 .hint("a node exists once an edge names it");
-            // Any name of one letter is a near miss of any other.
-            let names = self.list.iter().map(|node| node.name.as_str());
+            // Every one-letter name is one edit away from every other, so for those only a
+            // difference in case is suggested.
+            let names = self.list.iter().map(|vertex| vertex.name.as_str());
             let is_long = name.chars().nth(1).is_some();
             error.suggest(name, names.filter(|other| is_long || other.eq_ignore_ascii_case(name)))
         })
@@ -76,12 +79,12 @@ impl<'a> Nodes<'a> {
 
     fn connect(&mut self, from: &'a str, to: &'a str, cost: Cost, directed: bool) {
         let (from, to) = (self.find_or_add(from), self.find_or_add(to));
-        self.list[from as usize].leaving.push(Link { other: to, cost });
-        let (end, back) = (&mut self.list[to as usize], Link { other: from, cost });
+        self.list[from as usize].outgoing.push(HalfEdge { other: to, cost });
+        let (end, back) = (&mut self.list[to as usize], HalfEdge { other: from, cost });
         if directed {
-            end.entering.push(back);
+            end.incoming.push(back);
         } else if from != to {
-            end.leaving.push(back);
+            end.outgoing.push(back);
         }
     }
 }
@@ -102,50 +105,51 @@ impl Config {
             let hint = format!("give 1 to {MAX_EDGES}, each as (\"A\", \"B\", cost)");
             return Err(error.field("edges").hint(hint));
         }
-        let mut nodes = Nodes::default();
-        for (item, Edge(from, to, cost)) in self.edges.iter().enumerate() {
+        let mut vertices = VertexTable::default();
+        for (item, EdgeConfig(from, to, cost)) in self.edges.iter().enumerate() {
             let cost = cost.ok_or_else(|| {
                 let error = Invalid::new("this edge has no cost").field("edges").item(item);
                 error.hint(format!("add one, as in ({from:?}, {to:?}, 1)"))
             })?;
-            nodes.connect(from, to, cost, self.directed);
+            vertices.connect(from, to, cost, self.directed);
         }
-        let start = nodes.find(&self.start).map_err(|error| error.field("start"))?;
-        let goals = self.mark_goals(&mut nodes)?;
-        self.set_estimates(&mut nodes)?;
+        let start = vertices.find(&self.start).map_err(|error| error.field("start"))?;
+        let goals = self.mark_goals(&mut vertices)?;
+        self.set_estimates(&mut vertices)?;
 
         let facts = Facts::new().unit_costs(self.edges.iter().all(|edge| edge.2 == Some(1)));
-        let mut graph = Graph { nodes: nodes.list, start, goals, directed: self.directed, facts };
+        let mut graph =
+            Graph { vertices: vertices.list, start, goals, directed: self.directed, facts };
         graph.facts = facts.heuristic_may_overestimate(graph.overestimates());
         Ok(graph)
     }
 
-    /// Returns each goal once.
-    fn mark_goals(&self, nodes: &mut Nodes<'_>) -> Result<Vec<u32>, Invalid> {
+    /// Sets `is_goal` on the goal vertices, and returns their indices without duplicates.
+    fn mark_goals(&self, vertices: &mut VertexTable<'_>) -> Result<Vec<u32>, Invalid> {
         if self.goals.is_empty() {
             let error = Invalid::new("there must be at least one goal");
             return Err(error.field("goals").hint("name a node, as in [\"B\"]"));
         }
         let mut goals = Vec::new();
         for (item, name) in self.goals.iter().enumerate() {
-            let index = nodes.find(name).map_err(|error| error.field("goals").item(item))?;
-            if !replace(&mut nodes.list[index as usize].is_goal, true) {
+            let index = vertices.find(name).map_err(|error| error.field("goals").item(item))?;
+            if !replace(&mut vertices.list[index as usize].is_goal, true) {
                 goals.push(index);
             }
         }
         Ok(goals)
     }
 
-    fn set_estimates(&self, nodes: &mut Nodes<'_>) -> Result<(), Invalid> {
-        let mut is_given = vec![false; nodes.list.len()];
+    fn set_estimates(&self, vertices: &mut VertexTable<'_>) -> Result<(), Invalid> {
+        let mut is_given = vec![false; vertices.list.len()];
         for (name, estimate) in &self.heuristic {
             let place = |error: Invalid| error.field("heuristic").field(name);
-            let index = nodes.find(name).map_err(place)? as usize;
+            let index = vertices.find(name).map_err(place)? as usize;
             if replace(&mut is_given[index], true) {
                 let error = Invalid::new(format!("the estimate for {name:?} is given twice"));
                 return Err(place(error).hint("remove one of them"));
             }
-            nodes.list[index].estimate = *estimate;
+            vertices.list[index].estimate = *estimate;
         }
         Ok(())
     }

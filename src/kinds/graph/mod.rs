@@ -8,9 +8,9 @@ pub(crate) use config::Config;
 
 use crate::{Cost, Describe, Facts, Puzzle, Reverse};
 
-/// A state is the index of a node.
+/// A graph as adjacency lists. A state is the index of a vertex, which the manual calls a node.
 struct Graph {
-    nodes: Vec<Node>,
+    vertices: Vec<Vertex>,
     start: u32,
     goals: Vec<u32>,
     directed: bool,
@@ -18,53 +18,56 @@ struct Graph {
 }
 
 #[derive(Default)]
-struct Node {
+struct Vertex {
     name: String,
     estimate: Cost,
     is_goal: bool,
-    leaving: Vec<Link>,
-    /// Empty in an undirected graph, where it would equal `leaving`.
-    entering: Vec<Link>,
+    outgoing: Vec<HalfEdge>,
+    /// Empty in an undirected graph, where it would equal `outgoing`.
+    incoming: Vec<HalfEdge>,
 }
 
 /// An edge, as seen from one of its ends.
 #[derive(Clone, Copy)]
-struct Link {
+struct HalfEdge {
     other: u32,
     cost: Cost,
 }
 
 impl Graph {
     #[inline]
-    fn node(&self, index: u32) -> &Node {
-        &self.nodes[index as usize]
+    fn vertex(&self, index: u32) -> &Vertex {
+        &self.vertices[index as usize]
     }
 
     #[inline]
-    fn entering(&self, index: u32) -> &[Link] {
-        let node = self.node(index);
-        if self.directed { &node.entering } else { &node.leaving }
+    fn incoming(&self, index: u32) -> &[HalfEdge] {
+        let vertex = self.vertex(index);
+        if self.directed { &vertex.incoming } else { &vertex.outgoing }
     }
 
-    /// Whether some node that a search can reach has an estimate above its least cost to a goal.
+    /// Whether the heuristic is inadmissible: some vertex that is reachable from the start has an
+    /// estimate above its least cost to a goal.
     fn overestimates(&self) -> bool {
-        if self.nodes.iter().all(|node| node.estimate == 0) {
+        if self.vertices.iter().all(|vertex| vertex.estimate == 0) {
             return false;
         }
-        let mut is_reachable = vec![false; self.nodes.len()];
-        let onward = |&index: &u32| self.node(index).leaving.iter().map(|link| link.other);
+        let mut is_reachable = vec![false; self.vertices.len()];
+        let onward = |&index: &u32| self.vertex(index).outgoing.iter().map(|edge| edge.other);
         bfs_reach(self.start, onward).for_each(|index| is_reachable[index as usize] = true);
 
-        // `None` is a root behind all the goals. A sum of costs may not fit a `Cost`.
-        let to_goals: Vec<_> = self.goals.iter().map(|&other| Link { other, cost: 0 }).collect();
+        // Dijkstra's algorithm backwards from `None`, a virtual source with a free edge to each
+        // goal. Distances are `u128`, since a sum of costs may overflow a `Cost`.
+        let to_goals: Vec<_> =
+            self.goals.iter().map(|&other| HalfEdge { other, cost: 0 }).collect();
         let backward = |index: &Option<u32>| {
-            let links = index.map_or(&to_goals[..], |index| self.entering(index));
-            links.iter().map(|link| (Some(link.other), u128::from(link.cost)))
+            let edges = index.map_or(&to_goals[..], |index| self.incoming(index));
+            edges.iter().map(|edge| (Some(edge.other), u128::from(edge.cost)))
         };
         dijkstra_reach(&None, backward).any(|reached| {
             reached.node.is_some_and(|index| {
                 is_reachable[index as usize]
-                    && u128::from(self.node(index).estimate) > reached.total_cost
+                    && u128::from(self.vertex(index).estimate) > reached.total_cost
             })
         })
     }
@@ -72,29 +75,29 @@ impl Graph {
 
 impl Puzzle for Graph {
     type State = u32;
-    type Move = Link;
+    type Move = HalfEdge;
 
     fn starts(&self) -> impl IntoIterator<Item = u32> {
         [self.start]
     }
 
-    fn moves(&self, &index: &u32, mut emit: impl FnMut(Link, u32)) {
-        self.node(index).leaving.iter().for_each(|&link| emit(link, link.other));
+    fn moves(&self, &index: &u32, mut emit: impl FnMut(HalfEdge, u32)) {
+        self.vertex(index).outgoing.iter().for_each(|&edge| emit(edge, edge.other));
     }
 
     #[inline]
     fn is_goal(&self, &index: &u32) -> bool {
-        self.node(index).is_goal
+        self.vertex(index).is_goal
     }
 
     #[inline]
-    fn cost(&self, _: &u32, link: &Link) -> Cost {
-        link.cost
+    fn cost(&self, _: &u32, edge: &HalfEdge) -> Cost {
+        edge.cost
     }
 
     #[inline]
     fn heuristic(&self, &index: &u32) -> Cost {
-        self.node(index).estimate
+        self.vertex(index).estimate
     }
 
     fn facts(&self) -> Facts {
@@ -112,27 +115,27 @@ impl Reverse<u32> for Graph {
     }
 
     fn predecessors(&self, &index: &u32, emit: impl FnMut(u32)) {
-        self.entering(index).iter().map(|link| link.other).for_each(emit);
+        self.incoming(index).iter().map(|edge| edge.other).for_each(emit);
     }
 }
 
 impl Describe for Graph {
     fn state_label(&self, &index: &u32) -> String {
-        self.node(index).name.clone()
+        self.vertex(index).name.clone()
     }
 
-    fn move_label(&self, &from: &u32, link: &Link) -> String {
-        format!("{} -> {}", self.node(from).name, self.node(link.other).name)
+    fn move_label(&self, &from: &u32, edge: &HalfEdge) -> String {
+        format!("{} -> {}", self.vertex(from).name, self.vertex(edge.other).name)
     }
 
     fn title(&self) -> Option<String> {
         const MAX_GOALS_NAMED: usize = 4;
         let goals = if self.goals.len() <= MAX_GOALS_NAMED {
-            let names = self.goals.iter().map(|&goal| self.node(goal).name.as_str());
+            let names = self.goals.iter().map(|&goal| self.vertex(goal).name.as_str());
             names.collect::<Vec<_>>().join(" or ")
         } else {
             format!("one of {} goals", self.goals.len())
         };
-        Some(format!("Graph: from {} to {goals}", self.node(self.start).name))
+        Some(format!("Graph: from {} to {goals}", self.vertex(self.start).name))
     }
 }

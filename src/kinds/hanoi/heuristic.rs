@@ -3,19 +3,20 @@
 use std::collections::VecDeque;
 
 use super::Hanoi;
-use super::towers::{Packed, Towers};
+use super::towers::{PackedTowers, Towers};
 use crate::{Cost, Puzzle, Ranking};
 
 /// A table of this length takes a few milliseconds to fill.
 const MAX_TABLE_LEN: u64 = 1 << 16;
 
-/// The exact distance to the goal from each state of a small puzzle, by rank.
-pub(super) struct Distances {
+/// A pattern database: the exact distance to the goal from each state of a puzzle with fewer disks,
+/// indexed by rank and filled by breadth-first search from the goal.
+pub(super) struct DistanceTable {
     disks: usize,
     by_rank: Vec<u8>,
 }
 
-impl Distances {
+impl DistanceTable {
     fn new(most_disks: usize, pegs: usize) -> Self {
         let disks = most_disks.min(MAX_TABLE_LEN.ilog(pegs as u64) as usize);
         let small = Hanoi::<u64>::new(disks, pegs);
@@ -35,7 +36,7 @@ impl Distances {
     }
 }
 
-impl<S: Packed> Hanoi<S> {
+impl<S: PackedTowers> Hanoi<S> {
     pub(super) fn estimate(&self, towers: Towers) -> Cost {
         if self.pegs == 3 {
             self.distance_on_three_pegs(towers)
@@ -44,8 +45,9 @@ impl<S: Packed> Hanoi<S> {
         }
     }
 
-    /// A disk that is off its target needs the smaller ones on the third peg, then one move, and
-    /// then the moves of their whole tower.
+    /// The exact distance, from the largest disk down. If disk `d` is off its target peg, the
+    /// smaller disks must first gather on the third peg, which becomes their target. Moving `d` and
+    /// then their whole tower takes 2^d moves.
     fn distance_on_three_pegs(&self, Towers([ones, twos, _]): Towers) -> Cost {
         let (mut target, mut distance) = (2, 0);
         for disk in (0..self.disks).rev() {
@@ -58,15 +60,17 @@ impl<S: Packed> Hanoi<S> {
         distance
     }
 
-    /// Splits the disks into groups from the largest, and solves each as if it were alone.
+    /// Additive pattern databases: splits the disks into groups, from the largest, and sums the
+    /// distance of each group taken alone.
     fn sum_over_groups(&self, towers: Towers) -> Cost {
-        let table = self.distances.get_or_init(|| Distances::new(self.disks, self.pegs));
+        let table = self.distances.get_or_init(|| DistanceTable::new(self.disks, self.pegs));
         let distances = (1..=self.disks).rev().step_by(table.disks).map(|end| {
             let disks = end.min(table.disks);
             let group = Towers(towers.0.map(|plane| plane >> (end - disks) & ((1 << disks) - 1)));
-            // A short group is filled up with larger disks that are on the last peg already.
-            let filling = table.by_rank.len() - self.pegs.pow(disks as u32);
-            Cost::from(table.by_rank[filling + self.numbering.rank(group, disks) as usize])
+            // The last group may be smaller than the table. It is padded with larger disks that are
+            // already on the last peg, which add no moves.
+            let padding = table.by_rank.len() - self.pegs.pow(disks as u32);
+            Cost::from(table.by_rank[padding + self.rank_tables.rank(group, disks) as usize])
         });
         distances.sum()
     }

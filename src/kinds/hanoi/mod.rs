@@ -2,7 +2,7 @@
 
 mod direct;
 mod heuristic;
-mod numbering;
+mod ranking;
 mod towers;
 
 use std::marker::PhantomData;
@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
-use numbering::Numbering;
-use towers::{Packed, Towers};
+use ranking::RankTables;
+use towers::{PackedTowers, Towers};
 
 use super::bits::ones;
 use super::check::within;
@@ -19,7 +19,7 @@ use crate::{
     AnyPuzzle, Cost, Describe, Direct, Drawing, Facts, Invalid, Kind, Puzzle, Ranking, Reverse,
 };
 
-/// With one more, a solution on three pegs would cost all that a `Cost` can hold.
+/// With 64 disks, the solution on three pegs would cost `Cost::MAX`.
 const MAX_DISKS: usize = 63;
 const MAX_PEGS: usize = 6;
 
@@ -38,7 +38,7 @@ impl Kind for Config {
         let disks = within("disks", self.disks, 1..=MAX_DISKS)?;
         let pegs = within("pegs", self.pegs.unwrap_or(3), 3..=MAX_PEGS)?;
         Ok(match disks {
-            ..=towers::DISKS_IN_A_WORD => AnyPuzzle::new(Hanoi::<u64>::new(disks, pegs)),
+            ..=towers::MAX_DISKS_IN_U64 => AnyPuzzle::new(Hanoi::<u64>::new(disks, pegs)),
             _ => AnyPuzzle::new(Hanoi::<Towers>::new(disks, pegs)),
         })
     }
@@ -47,9 +47,9 @@ impl Kind for Config {
 struct Hanoi<S> {
     disks: usize,
     pegs: usize,
-    numbering: Numbering,
+    rank_tables: RankTables,
     /// Built when the heuristic first needs it.
-    distances: OnceLock<heuristic::Distances>,
+    distances: OnceLock<heuristic::DistanceTable>,
     state: PhantomData<S>,
 }
 
@@ -60,13 +60,13 @@ struct Move {
     to: u8,
 }
 
-impl<S: Packed> Hanoi<S> {
+impl<S: PackedTowers> Hanoi<S> {
     fn new(disks: usize, pegs: usize) -> Self {
-        let numbering = Numbering::new(pegs);
-        Self { disks, pegs, numbering, distances: OnceLock::new(), state: PhantomData }
+        let rank_tables = RankTables::new(pegs);
+        Self { disks, pegs, rank_tables, distances: OnceLock::new(), state: PhantomData }
     }
 
-    /// The disks on `peg`, as bits: the smallest disk is the lowest.
+    /// The disks on `peg` as a bit set, with the smallest disk in the lowest bit.
     #[inline]
     fn disks_on(&self, towers: Towers, peg: usize) -> u64 {
         towers.on(peg) & self.all_disks()
@@ -95,7 +95,7 @@ fn name(peg: u8) -> char {
     char::from(b'A' + peg)
 }
 
-impl<S: Packed> Puzzle for Hanoi<S> {
+impl<S: PackedTowers> Puzzle for Hanoi<S> {
     type State = S;
     type Move = Move;
 
@@ -113,7 +113,8 @@ impl<S: Packed> Puzzle for Hanoi<S> {
         let tops = &tops[..self.pegs];
         for (from, &disk) in tops.iter().enumerate() {
             for (to, &below) in tops.iter().enumerate() {
-                // An empty peg's 0 wraps round, and so counts as larger than any disk.
+                // An empty peg's top is 0, which wraps to the maximum and so is larger than any
+                // disk.
                 if disk.wrapping_sub(1) < below.wrapping_sub(1) {
                     let action = Move { from: from as u8, to: to as u8 };
                     emit(action, S::pack(towers.moved(disk, from, to)));
@@ -148,7 +149,7 @@ impl<S: Packed> Puzzle for Hanoi<S> {
     }
 }
 
-impl<S: Packed> Reverse<S> for Hanoi<S> {
+impl<S: PackedTowers> Reverse<S> for Hanoi<S> {
     fn goals(&self) -> impl IntoIterator<Item = S> {
         [self.goal()]
     }
@@ -158,23 +159,23 @@ impl<S: Packed> Reverse<S> for Hanoi<S> {
     }
 }
 
-impl<S: Packed> Ranking<S> for Hanoi<S> {
+impl<S: PackedTowers> Ranking<S> for Hanoi<S> {
     fn size(&self) -> u64 {
         (self.pegs as u64).pow(self.disks as u32)
     }
 
     #[inline]
     fn rank(&self, state: &S) -> u64 {
-        self.numbering.rank(state.unpack(), self.disks)
+        self.rank_tables.rank(state.unpack(), self.disks)
     }
 
     #[inline]
     fn unrank(&self, rank: u64) -> S {
-        S::pack(self.numbering.unrank(rank))
+        S::pack(self.rank_tables.unrank(rank))
     }
 }
 
-impl<S: Packed> Describe for Hanoi<S> {
+impl<S: PackedTowers> Describe for Hanoi<S> {
     fn state_label(&self, state: &S) -> String {
         let stacks = self.stacks(state).map(|stack| format!("{stack:?}").replace(',', ""));
         stacks.collect::<Vec<_>>().join(" ")

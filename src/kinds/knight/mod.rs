@@ -15,7 +15,7 @@ use crate::{AnyPuzzle, Invalid, Kind};
 const MAX_SIZE: usize = 1000;
 const MAX_TOUR_SIZE: usize = 32;
 
-/// Files and ranks gained, clockwise from the top.
+/// The knight's moves as offsets in file and rank, clockwise from the top.
 const JUMPS: [(i32, i32); 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 

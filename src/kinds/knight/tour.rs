@@ -26,13 +26,13 @@ impl<const WORDS: usize> Tour<WORDS> {
         Self { size, from, neighbours }
     }
 
-    /// Grows with the distance from the centre.
-    fn remoteness(&self, square: Square) -> usize {
+    /// The squared distance from the centre of the board, in half squares.
+    fn distance_from_centre(&self, square: Square) -> usize {
         let offset = |line: u32| (2 * line as usize + 1).abs_diff(self.size);
         offset(square.file).pow(2) + offset(square.rank).pow(2)
     }
 
-    fn mark(&self, state: &State<WORDS>, square: Square) -> &'static str {
+    fn symbol(&self, state: &State<WORDS>, square: Square) -> &'static str {
         match square {
             _ if square == state.knight => "N",
             _ if state.unvisited.contains(square.index(self.size)) => ".",
@@ -52,11 +52,12 @@ impl<const WORDS: usize> Puzzle for Tour<WORDS> {
 
     fn moves(&self, state: &State<WORDS>, mut emit: impl FnMut(Square, State<WORDS>)) {
         let State { unvisited, knight } = *state;
-        let is_open = |&&index: &&usize| unvisited.contains(index);
-        let onward = |index: usize| self.neighbours[index].iter().filter(is_open).count();
-        // The rest of the tour has two ends, and a square with one way on must be one of them.
-        let ends: Vec<_> = unvisited.iter().filter(|&index| onward(index) < 2).take(3).collect();
-        let is_cut_off = |&index: &usize| onward(index) == 0 && unvisited.len() > 1;
+        let is_unvisited = |&&index: &&usize| unvisited.contains(index);
+        let degree = |index: usize| self.neighbours[index].iter().filter(is_unvisited).count();
+        // Pruning: the unvisited squares must form one path. A square with fewer than two unvisited
+        // neighbours can only be an end of that path, and a path has two ends.
+        let ends: Vec<_> = unvisited.iter().filter(|&index| degree(index) < 2).take(3).collect();
+        let is_cut_off = |&index: &usize| degree(index) == 0 && unvisited.len() > 1;
         if ends.len() > 2 || ends.iter().any(is_cut_off) {
             return;
         }
@@ -65,8 +66,11 @@ impl<const WORDS: usize> Puzzle for Tour<WORDS> {
             let index = to.index(self.size);
             unvisited.contains(index) && (ends.len() < 2 || ends.contains(&index))
         });
-        // Warnsdorff's rule, with ties going to the edge, which is the hardest part to come back to.
-        targets.sort_by_key(|&to| (onward(to.index(self.size)), Reverse(self.remoteness(to))));
+        // Warnsdorff's rule: the square with the fewest onward moves comes first. Ties go to the
+        // one farthest from the centre, since the edge is the hardest part to come back to.
+        targets.sort_by_key(|&to| {
+            (degree(to.index(self.size)), Reverse(self.distance_from_centre(to)))
+        });
         for to in targets {
             emit(to, State { unvisited: unvisited.toggled(to.index(self.size)), knight: to });
         }
@@ -98,7 +102,7 @@ impl<const WORDS: usize> Puzzle for Tour<WORDS> {
 impl<const WORDS: usize> Describe for Tour<WORDS> {
     fn state_label(&self, state: &State<WORDS>) -> String {
         let squares = Square::in_reading_order(self.size);
-        let marks: Vec<_> = squares.map(|square| self.mark(state, square)).collect();
+        let marks: Vec<_> = squares.map(|square| self.symbol(state, square)).collect();
         marks.chunks(self.size).map(<[_]>::concat).collect::<Vec<_>>().join("/")
     }
 
@@ -111,7 +115,7 @@ impl<const WORDS: usize> Describe for Tour<WORDS> {
     }
 
     fn drawing(&self, state: &State<WORDS>) -> Option<Drawing> {
-        Some(Square::draw_board(self.size, |square| match self.mark(state, square) {
+        Some(Square::draw_board(self.size, |square| match self.symbol(state, square) {
             "N" => Cell::hero("N"),
             "." => Cell::empty(),
             visited => Cell::piece(visited),

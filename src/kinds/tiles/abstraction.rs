@@ -1,17 +1,18 @@
 //! The abstract puzzle behind one pattern database.
 //!
-//! Only the pattern's tiles are told apart, and only their moves count, which is what lets the
-//! databases of disjoint patterns be added. The other tiles move for free, so the blank is not in
-//! one cell but anywhere in the region that the pattern's tiles enclose it in.
+//! Only the pattern's tiles are distinguished, and only their moves are counted, which makes the
+//! databases of disjoint patterns additive. Moving any other tile is free, so an abstract state
+//! does not record the blank's cell, only its region: the connected set of cells without a pattern
+//! tile that it lies in.
 
 use std::sync::OnceLock;
 
-use super::grid::{Grid, TABLE};
+use super::grid::{Grid, TABLE_LEN};
 use crate::{Abstraction, Ranking, Reverse};
 
-pub(super) const MAX_TILES: usize = 6;
-/// Up to this many cells, the region of every cell among any free cells is tabulated.
-const SMALL_BOARD: usize = 16;
+pub(super) const MAX_PATTERN_TILES: usize = 6;
+/// On boards of up to this many cells, regions are looked up in a table instead of flood filled.
+const MAX_CELLS_TABULATED: usize = 16;
 
 pub(super) struct Pattern {
     grid: Grid,
@@ -19,21 +20,22 @@ pub(super) struct Pattern {
     homes: Vec<usize>,
     blank_home: usize,
     /// The set of cells beside each cell.
-    beside: [u32; TABLE],
+    neighbours: [u32; TABLE_LEN],
     /// What a tile's cell is multiplied by in the index.
-    weights: [u32; MAX_TILES],
+    weights: [u32; MAX_PATTERN_TILES],
     all_cells: u32,
     not_first_column: u32,
     not_last_column: u32,
-    /// By the set of free cells and one of them: the first cell of its region.
-    regions: OnceLock<Vec<[u8; SMALL_BOARD]>>,
+    /// Indexed by a set of free cells and then by one of those cells: the lowest cell of its
+    /// region.
+    regions: OnceLock<Vec<[u8; MAX_CELLS_TABULATED]>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
+pub(super) struct AbstractState {
     /// The tiles' cells, as the digits of a number whose base is the size of the board.
     index: u32,
-    /// The first of the cells that the blank can reach.
+    /// The blank's region, represented by its lowest cell.
     region: u32,
 }
 
@@ -49,7 +51,9 @@ impl Pattern {
             grid,
             homes: homes.to_vec(),
             blank_home,
-            beside: std::array::from_fn(|cell| grid.neighbours(cell).map(|cell| 1 << cell).sum()),
+            neighbours: std::array::from_fn(|cell| {
+                grid.neighbours(cell).map(|cell| 1 << cell).sum()
+            }),
             weights: std::array::from_fn(|tile| (grid.cells() as u32).pow(tile as u32)),
             all_cells: (1 << grid.cells()) - 1,
             not_first_column: cells_but_column(0),
@@ -64,8 +68,9 @@ impl Pattern {
 
     /// The cell of each tile, and the set of cells without one.
     #[inline(always)]
-    fn cells(&self, index: u32) -> ([usize; MAX_TILES], u32) {
-        // As a constant, the 15-puzzle's base turns the divisions into shifts.
+    fn cells(&self, index: u32) -> ([usize; MAX_PATTERN_TILES], u32) {
+        // Passing the 15-puzzle's base as a constant lets the compiler turn the divisions into
+        // shifts.
         match self.grid.cells() as u32 {
             16 => self.digits(index, 16),
             base => self.digits(index, base),
@@ -73,8 +78,8 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn digits(&self, mut index: u32, base: u32) -> ([usize; MAX_TILES], u32) {
-        let (mut cells, mut free) = ([0; MAX_TILES], self.all_cells);
+    fn digits(&self, mut index: u32, base: u32) -> ([usize; MAX_PATTERN_TILES], u32) {
+        let (mut cells, mut free) = ([0; MAX_PATTERN_TILES], self.all_cells);
         for cell in &mut cells[..self.homes.len()] {
             *cell = (index % base) as usize;
             index /= base;
@@ -83,11 +88,12 @@ impl Pattern {
         (cells, free)
     }
 
-    fn tabulate_regions(&self) -> Vec<[u8; SMALL_BOARD]> {
-        let sets = if self.grid.cells() <= SMALL_BOARD { self.all_cells + 1 } else { 0 };
+    fn tabulate_regions(&self) -> Vec<[u8; MAX_CELLS_TABULATED]> {
+        let sets = if self.grid.cells() <= MAX_CELLS_TABULATED { self.all_cells + 1 } else { 0 };
         let regions = |free: u32| {
             let occurs = (self.all_cells ^ free).count_ones() as usize == self.homes.len();
-            let first = |cell| if occurs { self.flood(cell, free).trailing_zeros() } else { 0 };
+            let first =
+                |cell| if occurs { self.flood_fill(cell, free).trailing_zeros() } else { 0 };
             std::array::from_fn(|cell| first(cell) as u8)
         };
         (0..sets).map(regions).collect()
@@ -95,7 +101,7 @@ impl Pattern {
 
     /// The cells of `free` that are connected to `seed`.
     #[inline(always)]
-    fn flood(&self, seed: usize, free: u32) -> u32 {
+    fn flood_fill(&self, seed: usize, free: u32) -> u32 {
         let columns = self.grid.columns;
         let grow = |region: u32| {
             let sideways = region << 1 & self.not_first_column | region >> 1 & self.not_last_column;
@@ -103,7 +109,7 @@ impl Pattern {
         };
         let mut region = 1 << seed;
         loop {
-            // Several steps at a time, since the test is hard to predict.
+            // Grows four steps between tests, since the exit branch is hard to predict.
             let before = grow(grow(grow(region)));
             region = grow(before);
             if region == before {
@@ -113,65 +119,65 @@ impl Pattern {
     }
 }
 
-impl Reverse<Placement> for Pattern {
-    fn goals(&self) -> impl IntoIterator<Item = Placement> {
+impl Reverse<AbstractState> for Pattern {
+    fn goals(&self) -> impl IntoIterator<Item = AbstractState> {
         let index = self.homes.iter().zip(self.weights).map(|(&cell, w)| cell as u32 * w).sum();
-        [Placement {
+        [AbstractState {
             index,
-            region: self.flood(self.blank_home, self.cells(index).1).trailing_zeros(),
+            region: self.flood_fill(self.blank_home, self.cells(index).1).trailing_zeros(),
         }]
     }
 
     #[inline(always)]
-    fn predecessors(&self, placement: &Placement, mut emit: impl FnMut(Placement)) {
+    fn predecessors(&self, state: &AbstractState, mut emit: impl FnMut(AbstractState)) {
         let regions = self.regions.get_or_init(|| self.tabulate_regions());
-        let (cells, free) = self.cells(placement.index);
-        let reachable = self.flood(placement.region as usize, free);
+        let (cells, free) = self.cells(state.index);
+        let reachable = self.flood_fill(state.region as usize, free);
         for (&from, weight) in cells.iter().zip(self.weights).take(self.homes.len()) {
-            let without = placement.index - from as u32 * weight;
-            let mut targets = self.beside[from % TABLE] & reachable;
+            let without = state.index - from as u32 * weight;
+            let mut targets = self.neighbours[from % TABLE_LEN] & reachable;
             while targets != 0 {
                 let to = targets.trailing_zeros();
                 targets &= targets - 1;
                 let free = free ^ (1 << from) ^ (1 << to);
                 let region = match regions.get(free as usize) {
-                    Some(regions) => regions[from % SMALL_BOARD].into(),
-                    None => self.flood(from, free).trailing_zeros(),
+                    Some(regions) => regions[from % MAX_CELLS_TABULATED].into(),
+                    None => self.flood_fill(from, free).trailing_zeros(),
                 };
-                emit(Placement { index: without + to * weight, region });
+                emit(AbstractState { index: without + to * weight, region });
             }
         }
     }
 }
 
-/// Numbers that put two tiles in a cell are never reached.
-impl Ranking<Placement> for Pattern {
+/// The ranking is sparse: ranks that would put two tiles in one cell are never reached.
+impl Ranking<AbstractState> for Pattern {
     #[inline]
     fn size(&self) -> u64 {
         (self.grid.cells() as u64).pow(self.homes.len() as u32 + 1)
     }
 
     #[inline(always)]
-    fn rank(&self, placement: &Placement) -> u64 {
-        u64::from(placement.index * self.grid.cells() as u32 + placement.region)
+    fn rank(&self, state: &AbstractState) -> u64 {
+        u64::from(state.index * self.grid.cells() as u32 + state.region)
     }
 
     #[inline(always)]
-    fn unrank(&self, rank: u64) -> Placement {
+    fn unrank(&self, rank: u64) -> AbstractState {
         let (rank, cells) = (rank as u32, self.grid.cells() as u32);
-        Placement { index: rank / cells, region: rank % cells }
+        AbstractState { index: rank / cells, region: rank % cells }
     }
 }
 
 impl Abstraction for Pattern {
-    type State = Placement;
+    type State = AbstractState;
 
     fn name(&self) -> String {
         let Grid { rows, columns } = self.grid;
         format!("tiles, layout 1: {rows}x{columns} {:?} {}", self.homes, self.blank_home)
     }
 
-    /// Leaves the blank's region out of the table.
+    /// All the blank's regions share one entry, so the table is indexed by the tiles' cells alone.
     #[inline]
     fn ranks_per_entry(&self) -> u64 {
         self.grid.cells() as u64

@@ -1,8 +1,8 @@
 //! The geometry of a board. Cells are numbered row by row.
 
 pub(super) const MAX_CELLS: usize = 25;
-/// Tables by tile or by cell have this length, so that an index of five bits needs no check.
-pub(super) const TABLE: usize = 32;
+/// The length of tables indexed by tile or by cell, so that a five-bit index needs no bounds check.
+pub(super) const TABLE_LEN: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Grid {
@@ -20,8 +20,7 @@ impl Grid {
         (cell / self.columns, cell % self.columns)
     }
 
-    /// The shorter side.
-    pub fn thickness(self) -> usize {
+    pub fn shorter_side(self) -> usize {
         self.rows.min(self.columns)
     }
 

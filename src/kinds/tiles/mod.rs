@@ -4,20 +4,20 @@ mod abstraction;
 mod config;
 mod conflicts;
 mod grid;
+mod move_table;
 mod patterns;
-mod ranks;
-mod slides;
+mod ranking;
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 pub(crate) use config::Config;
 use config::Heuristic;
-use conflicts::Conflicts;
-use grid::{Grid, TABLE};
-use patterns::{Patterns, WithPatterns};
-use ranks::Ranks;
-use slides::Slides;
+use conflicts::LinearConflicts;
+use grid::{Grid, TABLE_LEN};
+use move_table::MoveTable;
+use patterns::{AdditiveDatabases, WithPatterns};
+use ranking::BoardRanking;
 
 use super::permutation::Packed;
 use crate::{
@@ -25,9 +25,10 @@ use crate::{
 };
 
 /// From this size a board's space is too large to search without pattern databases.
-const LARGE_BOARD: usize = 12;
+const MIN_CELLS_FOR_PATTERNS: usize = 12;
 
-/// The tile in each cell, and two things that follow from that, carried to save working them out.
+/// The tile in each cell. The blank's cell and the distance follow from that, and are cached here
+/// so that a move can update them incrementally.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 struct Board<W> {
@@ -45,7 +46,7 @@ impl<W: Copy> Board<W> {
 
     #[inline(always)]
     fn blank(&self) -> usize {
-        usize::from(self.blank) % TABLE
+        usize::from(self.blank) % TABLE_LEN
     }
 }
 
@@ -72,21 +73,22 @@ struct Tiles<W> {
     /// Each tile's cell in the goal.
     home: Vec<usize>,
     heuristic: Heuristic,
-    slides: Slides<W>,
-    /// By tile and cell: the moves to the tile's home or, under `Misplaced`, at most 1.
-    distances: [[u8; TABLE]; TABLE],
-    conflicts: Conflicts,
-    patterns: OnceLock<Patterns<W>>,
+    move_table: MoveTable<W>,
+    /// Indexed by tile and cell: the Manhattan distance to the tile's home, capped at 1 under
+    /// `Misplaced`.
+    distances: [[u8; TABLE_LEN]; TABLE_LEN],
+    conflicts: LinearConflicts,
+    patterns: OnceLock<AdditiveDatabases<W>>,
 }
 
 impl<W: Packed> Tiles<W> {
     fn new(grid: Grid, start: &[usize], goal: &[usize], heuristic: Heuristic) -> Self {
         let mut home = vec![0; goal.len()];
         goal.iter().enumerate().for_each(|(cell, &tile)| home[tile] = cell);
-        let most = if heuristic == Heuristic::Misplaced { 1 } else { usize::MAX };
-        let mut distances = [[0; TABLE]; TABLE];
+        let cap = if heuristic == Heuristic::Misplaced { 1 } else { usize::MAX };
+        let mut distances = [[0; TABLE_LEN]; TABLE_LEN];
         for (tile, &home) in home.iter().enumerate().skip(1) {
-            distances[tile] = std::array::from_fn(|cell| grid.distance(cell, home).min(most) as u8);
+            distances[tile] = std::array::from_fn(|cell| grid.distance(cell, home).min(cap) as u8);
         }
         let goal =
             Board { tiles: W::pack(goal.iter().copied()), blank: home[0] as u16, distance: 0 };
@@ -95,9 +97,9 @@ impl<W: Packed> Tiles<W> {
             start: goal,
             goal,
             heuristic,
-            slides: Slides::new(grid, &distances),
+            move_table: MoveTable::new(grid, &distances),
             distances,
-            conflicts: Conflicts::new(grid, &home),
+            conflicts: LinearConflicts::new(grid, &home),
             home,
             patterns: OnceLock::new(),
         };
@@ -108,14 +110,16 @@ impl<W: Packed> Tiles<W> {
 
     #[inline(always)]
     fn board(&self, tiles: W, blank: usize) -> Board<W> {
-        let distance = |cell: usize| u16::from(self.distances[tiles.item(cell)][cell % TABLE]);
+        let distance = |cell: usize| u16::from(self.distances[tiles.item(cell)][cell % TABLE_LEN]);
         Board { tiles, blank: blank as u16, distance: (0..self.grid.cells()).map(distance).sum() }
     }
 
-    fn in_cells(&self, board: &Board<W>) -> impl Iterator<Item = usize> {
+    fn tiles_by_cell(&self, board: &Board<W>) -> impl Iterator<Item = usize> {
         (0..self.grid.cells()).map(|cell| board.tiles().item(cell))
     }
 
+    /// The estimate of the pattern databases if they are chosen and built, or else the Manhattan
+    /// distance plus linear conflicts.
     #[inline(never)]
     fn refined_estimate(&self, board: &Board<W>) -> Cost {
         match self.patterns.get().filter(|_| self.heuristic == Heuristic::Patterns) {
@@ -126,7 +130,7 @@ impl<W: Packed> Tiles<W> {
 
     fn prepare_patterns(&self, budget: &Budget) -> Result<(), Stop> {
         if self.patterns.get().is_none() {
-            let patterns = Patterns::build(self.grid, &self.home, budget)?;
+            let patterns = AdditiveDatabases::build(self.grid, &self.home, budget)?;
             self.patterns.get_or_init(|| patterns);
         }
         Ok(())
@@ -144,7 +148,7 @@ impl<W: Packed> Puzzle for Tiles<W> {
 
     #[inline(always)]
     fn moves(&self, board: &Board<W>, mut emit: impl FnMut(u8, Board<W>)) {
-        self.slides.each(board, |next| emit(next.blank as u8, next));
+        self.move_table.for_each_successor(board, |next| emit(next.blank as u8, next));
     }
 
     #[inline(always)]
@@ -161,18 +165,20 @@ impl<W: Packed> Puzzle for Tiles<W> {
     }
 
     fn facts(&self) -> Facts {
-        let is_roomy = self.grid.thickness() > 2 && self.grid.cells() >= LARGE_BOARD;
-        Facts::new().unit_costs(true).few_cycles(is_roomy)
+        let has_few_cycles =
+            self.grid.shorter_side() > 2 && self.grid.cells() >= MIN_CELLS_FOR_PATTERNS;
+        Facts::new().unit_costs(true).few_cycles(has_few_cycles)
     }
 
     fn proof_of_no_solution(&self) -> Option<String> {
-        if self.grid.thickness() == 1 {
-            let order = |board| self.in_cells(board).filter(|&tile| tile != 0);
+        if self.grid.shorter_side() == 1 {
+            let order = |board| self.tiles_by_cell(board).filter(|&tile| tile != 0);
             let why = "tiles in a single line cannot pass each other, and the goal has them in \
                        another order";
             return order(&self.start).ne(order(&self.goal)).then(|| why.to_owned());
         }
-        let homes: Vec<usize> = self.in_cells(&self.start).map(|tile| self.home[tile]).collect();
+        let homes: Vec<usize> =
+            self.tiles_by_cell(&self.start).map(|tile| self.home[tile]).collect();
         let inversions = |cell: usize| homes[..cell].iter().filter(|&&h| h > homes[cell]).count();
         let swaps: usize = (0..homes.len()).map(inversions).sum();
         let steps = self.grid.distance(self.start.blank(), self.goal.blank());
@@ -192,7 +198,7 @@ impl<W: Packed> Puzzle for Tiles<W> {
     }
 
     fn ranking(&self) -> Option<impl Ranking<Board<W>>> {
-        Ranks::new(self)
+        BoardRanking::new(self)
     }
 
     fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
@@ -201,7 +207,7 @@ impl<W: Packed> Puzzle for Tiles<W> {
 
     fn stronger(&self) -> Option<impl Stronger<Board<W>>> {
         let is_wanted = matches!(self.heuristic, Heuristic::Default | Heuristic::Patterns);
-        let is_large = self.grid.cells() >= LARGE_BOARD && self.grid.thickness() > 1;
+        let is_large = self.grid.cells() >= MIN_CELLS_FOR_PATTERNS && self.grid.shorter_side() > 1;
         (is_wanted && is_large).then_some(WithPatterns(self))
     }
 }
@@ -219,7 +225,7 @@ impl<W: Packed> Reverse<Board<W>> for Tiles<W> {
 
 impl<W: Packed> Describe for Tiles<W> {
     fn state_label(&self, board: &Board<W>) -> String {
-        let tiles: Vec<String> = self.in_cells(board).map(|tile| tile.to_string()).collect();
+        let tiles: Vec<String> = self.tiles_by_cell(board).map(|tile| tile.to_string()).collect();
         tiles.chunks(self.grid.columns).map(|row| row.join(" ")).collect::<Vec<_>>().join(" / ")
     }
 
@@ -242,6 +248,6 @@ impl<W: Packed> Describe for Tiles<W> {
 
     fn drawing(&self, board: &Board<W>) -> Option<Drawing> {
         let cell = |tile| if tile == 0 { Cell::empty() } else { Cell::piece(format!("{tile}")) };
-        Some(Drawing::board(self.grid.columns, self.in_cells(board).map(cell)))
+        Some(Drawing::board(self.grid.columns, self.tiles_by_cell(board).map(cell)))
     }
 }

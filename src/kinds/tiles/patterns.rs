@@ -1,30 +1,32 @@
-//! Additive pattern databases for tiles, with the reflected look-up.
+//! Additive pattern databases for tiles (Korf and Felner, 2002). Each estimate is the greater of
+//! two look-ups: of the board, and of its mirror image.
 
-use super::abstraction::{MAX_TILES, Pattern};
-use super::grid::{Grid, TABLE};
+use super::abstraction::{MAX_PATTERN_TILES, Pattern};
+use super::grid::{Grid, TABLE_LEN};
 use super::{Board, Tiles};
 use crate::kinds::permutation::Packed;
 use crate::{Budget, Cost, Facts, PatternDatabase, Puzzle, Stop, Stronger};
 
-/// The indices into all the databases lie side by side in one word, this far apart.
+/// A board's indices into all the databases are packed into one integer, with this many bits each.
 const INDEX_BITS: usize = 24;
 
 /// The indices of a board, and those of its reflection.
 type Indices<W> = [W; 2];
 
-pub(super) struct Patterns<W> {
+pub(super) struct AdditiveDatabases<W> {
     databases: Vec<PatternDatabase>,
     cells: usize,
-    /// By tile and cell: what the tile adds to the indices when it stands there.
-    terms: Box<[[Indices<W>; TABLE]; TABLE]>,
+    /// Indexed by tile and cell: what the tile adds to the indices when it stands there.
+    terms: Box<[[Indices<W>; TABLE_LEN]; TABLE_LEN]>,
 }
 
-impl<W: Packed> Patterns<W> {
-    /// `home` gives each tile's cell in the goal. The databases depend only on the blank's.
+impl<W: Packed> AdditiveDatabases<W> {
+    /// `home` gives each tile's cell in the goal. Patterns are sets of home cells, so goals with
+    /// the blank in the same cell share their databases.
     pub fn build(grid: Grid, home: &[usize], budget: &Budget) -> Result<Self, Stop> {
         let mut databases = Vec::new();
-        // By a tile's home: what its cell is multiplied by.
-        let mut weights = [W::zero(); TABLE];
+        // Indexed by a tile's home: what the tile's cell is multiplied by in the packed indices.
+        let mut weights = [W::zero(); TABLE_LEN];
         for (group, homes) in partition(grid, home[0]).iter().enumerate() {
             let pattern = Pattern::new(grid, homes, home[0]);
             for (tile, &home) in homes.iter().enumerate() {
@@ -34,7 +36,7 @@ impl<W: Packed> Patterns<W> {
         }
         let reflect = reflection(grid, home[0]);
         let term = |home: usize, cell: usize| weights[home] * W::widen(cell as i64);
-        let mut terms = Box::new([[[W::zero(); 2]; TABLE]; TABLE]);
+        let mut terms = Box::new([[[W::zero(); 2]; TABLE_LEN]; TABLE_LEN]);
         for (tile, &home) in home.iter().enumerate() {
             for cell in 0..grid.cells() {
                 terms[tile][cell] = [term(home, cell), term(reflect(home), reflect(cell))];
@@ -74,14 +76,16 @@ fn partition(grid: Grid, blank: usize) -> Vec<Vec<usize>> {
     let (blank_row, blank_column) = grid.row_and_column(blank);
     cells.sort_by_key(|&cell| {
         // Counted from the corner that is nearest to the blank.
-        let turned = |at: usize, blank: usize, side: usize| {
+        let from_near_edge = |at: usize, blank: usize, side: usize| {
             if 2 * blank < side { at } else { side - 1 - at }
         };
         let (row, column) = grid.row_and_column(cell);
-        let (row, column) =
-            (turned(row, blank_row, grid.rows), turned(column, blank_column, grid.columns));
+        let (row, column) = (
+            from_near_edge(row, blank_row, grid.rows),
+            from_near_edge(column, blank_column, grid.columns),
+        );
         let band = column / 2;
-        if grid.thickness() < 4 {
+        if grid.shorter_side() < 4 {
             if grid.columns > grid.rows { (column, row, 0) } else { (row, column, 0) }
         } else if row + 1 == grid.rows && column > 0 {
             (usize::MAX, grid.columns - column, 0)
@@ -92,7 +96,7 @@ fn partition(grid: Grid, blank: usize) -> Vec<Vec<usize>> {
         }
     });
     let fits = |tiles: &usize| grid.cells().pow(*tiles as u32) <= 1 << INDEX_BITS;
-    let size = (1..=MAX_TILES.min(cells.len().div_ceil(2))).rfind(fits).unwrap_or(1);
+    let size = (1..=MAX_PATTERN_TILES.min(cells.len().div_ceil(2))).rfind(fits).unwrap_or(1);
     cells.chunks(size).map(<[usize]>::to_vec).collect()
 }
 
@@ -111,25 +115,26 @@ fn reflection(grid: Grid, blank: usize) -> impl Fn(usize) -> usize {
     move |cell| choice.map_or(cell, |choice| images(cell)[choice])
 }
 
-/// The puzzle with the indices carried in its states, so that a move updates them by one term.
+/// The puzzle with the database indices cached in its states, so that a move updates them
+/// incrementally from the one tile that slides.
 pub(super) struct WithPatterns<'a, W>(pub &'a Tiles<W>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Indexed<W: Copy> {
+pub(super) struct IndexedBoard<W: Copy> {
     board: Board<W>,
     indices: Indices<W>,
 }
 
-impl<W: Packed> PartialEq for Indexed<W> {
+impl<W: Packed> PartialEq for IndexedBoard<W> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.board == other.board
     }
 }
 
-impl<W: Packed> Eq for Indexed<W> {}
+impl<W: Packed> Eq for IndexedBoard<W> {}
 
-impl<W: Packed> std::hash::Hash for Indexed<W> {
+impl<W: Packed> std::hash::Hash for IndexedBoard<W> {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
         self.board.hash(hasher);
     }
@@ -137,37 +142,40 @@ impl<W: Packed> std::hash::Hash for Indexed<W> {
 
 impl<W> WithPatterns<'_, W> {
     #[inline(always)]
-    fn patterns(&self) -> &Patterns<W> {
+    fn patterns(&self) -> &AdditiveDatabases<W> {
         self.0.patterns.get().expect("a stronger puzzle is prepared before it is searched")
     }
 }
 
 impl<W: Packed> Puzzle for WithPatterns<'_, W> {
-    type State = Indexed<W>;
+    type State = IndexedBoard<W>;
     type Move = ();
 
-    fn starts(&self) -> impl IntoIterator<Item = Indexed<W>> {
-        [Indexed { board: self.0.start, indices: self.patterns().indices(self.0.start.tiles()) }]
+    fn starts(&self) -> impl IntoIterator<Item = IndexedBoard<W>> {
+        [IndexedBoard {
+            board: self.0.start,
+            indices: self.patterns().indices(self.0.start.tiles()),
+        }]
     }
 
     #[inline(always)]
-    fn moves(&self, state: &Indexed<W>, mut emit: impl FnMut((), Indexed<W>)) {
+    fn moves(&self, state: &IndexedBoard<W>, mut emit: impl FnMut((), IndexedBoard<W>)) {
         let patterns = self.patterns();
         self.0.moves(&state.board, |_, board| {
             let (from, to) = (board.blank(), state.board.blank());
             let terms = &patterns.terms[state.board.tiles().item(from)];
             let index = |side: usize| state.indices[side] - terms[from][side] + terms[to][side];
-            emit((), Indexed { board, indices: [index(0), index(1)] });
+            emit((), IndexedBoard { board, indices: [index(0), index(1)] });
         });
     }
 
     #[inline(always)]
-    fn is_goal(&self, state: &Indexed<W>) -> bool {
+    fn is_goal(&self, state: &IndexedBoard<W>) -> bool {
         self.0.is_goal(&state.board)
     }
 
     #[inline(always)]
-    fn heuristic(&self, state: &Indexed<W>) -> Cost {
+    fn heuristic(&self, state: &IndexedBoard<W>) -> Cost {
         self.patterns().estimate(state.indices)
     }
 
@@ -181,7 +189,7 @@ impl<W: Packed> Puzzle for WithPatterns<'_, W> {
 }
 
 impl<W: Packed> Stronger<Board<W>> for WithPatterns<'_, W> {
-    fn original(&self, state: &Indexed<W>) -> Board<W> {
+    fn original(&self, state: &IndexedBoard<W>) -> Board<W> {
         state.board
     }
 }

@@ -1,27 +1,29 @@
-//! The moves from each cell of the blank, worked out in advance.
+//! The precomputed moves for each cell of the blank.
 
 use super::Board;
-use super::grid::{Grid, TABLE};
+use super::grid::{Grid, TABLE_LEN};
 use crate::kinds::permutation::Packed;
 
 /// One neighbour sliding into the blank.
 #[derive(Clone, Copy)]
 struct Slide<W> {
-    /// A 1 in both cells: times the tile, it takes the tile out of one and puts it in the other.
+    /// A 1 in the fields of both cells. XOR with this times the tile's number clears the tile from
+    /// one cell and writes it to the other.
     both_cells: W,
     from: u16,
     shift: u8,
     /// By tile: how its distance from home changes.
-    change: [i8; TABLE],
+    change: [i8; TABLE_LEN],
 }
 
-pub(super) struct Slides<W>(Box<[(usize, [Slide<W>; 4]); TABLE]>);
+/// Indexed by the cell of the blank: the number of its slides, and the slides.
+pub(super) struct MoveTable<W>(Box<[(usize, [Slide<W>; 4]); TABLE_LEN]>);
 
-impl<W: Packed> Slides<W> {
+impl<W: Packed> MoveTable<W> {
     /// `distances` is by tile and cell.
-    pub fn new(grid: Grid, distances: &[[u8; TABLE]; TABLE]) -> Self {
-        let unused = Slide { both_cells: W::zero(), from: 0, shift: 0, change: [0; TABLE] };
-        let mut table = Box::new([(0, [unused; 4]); TABLE]);
+    pub fn new(grid: Grid, distances: &[[u8; TABLE_LEN]; TABLE_LEN]) -> Self {
+        let unused = Slide { both_cells: W::zero(), from: 0, shift: 0, change: [0; TABLE_LEN] };
+        let mut table = Box::new([(0, [unused; 4]); TABLE_LEN]);
         for (to, (count, slides)) in table.iter_mut().enumerate().take(grid.cells()) {
             for from in grid.neighbours(to) {
                 slides[*count] = Slide {
@@ -37,7 +39,7 @@ impl<W: Packed> Slides<W> {
     }
 
     #[inline(always)]
-    pub fn each(&self, board: &Board<W>, mut emit: impl FnMut(Board<W>)) {
+    pub fn for_each_successor(&self, board: &Board<W>, mut emit: impl FnMut(Board<W>)) {
         let Board { tiles, distance, .. } = *board;
         let (count, slides) = &self.0[board.blank()];
         for (index, slide) in slides.iter().enumerate() {
