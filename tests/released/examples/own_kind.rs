@@ -1,0 +1,72 @@
+//! The whole command, with one more kind of puzzle: a combination lock with jammed positions.
+//!
+//! `cargo run --example own_kind -- compare 'Lock(code: 202, jammed: [102, 201])'`
+
+use std::process::ExitCode;
+
+use puzzlespace::{AnyPuzzle, Describe, Facts, Invalid, Kind, Puzzle, Registry};
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Lock {
+    code: u16,
+    #[serde(default)]
+    jammed: Vec<u16>,
+}
+
+impl Kind for Lock {
+    const NAME: &'static str = "Lock";
+
+    fn build(self) -> Result<AnyPuzzle, Invalid> {
+        if self.code > 999 {
+            return Err(Invalid::new("the lock has three dials")
+                .field("code")
+                .hint("use 0 to 999"));
+        }
+        Ok(AnyPuzzle::new(self))
+    }
+}
+
+impl Puzzle for Lock {
+    type State = u16;
+    /// A dial, from the left, and its direction.
+    type Move = (u8, &'static str);
+
+    fn starts(&self) -> impl IntoIterator<Item = u16> {
+        [0]
+    }
+
+    fn moves(&self, &shown: &u16, mut emit: impl FnMut(Self::Move, u16)) {
+        for (dial, unit) in [(1, 100), (2, 10), (3, 1)] {
+            let digit = shown / unit % 10;
+            for (direction, turn) in [("up", 1), ("down", 9)] {
+                let next = shown - digit * unit + (digit + turn) % 10 * unit;
+                if !self.jammed.contains(&next) {
+                    emit((dial, direction), next);
+                }
+            }
+        }
+    }
+
+    fn is_goal(&self, &shown: &u16) -> bool {
+        shown == self.code
+    }
+
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true)
+    }
+}
+
+impl Describe for Lock {
+    fn state_label(&self, shown: &u16) -> String {
+        format!("{shown:03}")
+    }
+
+    fn move_label(&self, _: &u16, (dial, direction): &Self::Move) -> String {
+        format!("dial {dial} {direction}")
+    }
+}
+
+pub fn main() -> ExitCode {
+    puzzlespace::cli::main(Registry::builtin().register::<Lock>())
+}
