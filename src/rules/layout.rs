@@ -1,18 +1,19 @@
-//! Where each variable lies in the words of a state.
+//! The bit layout of a state: which bits of which 64-bit word hold each variable.
 
 use super::limits::MAX_WORDS;
 use super::model::Variable;
 use super::value::Value;
 use crate::Invalid;
 
-/// A variable, or one cell of an array. It holds its value less `low`, within one word.
+/// The bit field of a variable, or of one cell of an array. It stores the value minus `low`, and
+/// never crosses a word boundary.
 #[derive(Clone, Copy)]
 pub(super) struct Field {
     pub word: u16,
     pub shift: u8,
     pub mask: u64,
     pub low: i64,
-    /// The most that it holds.
+    /// The largest stored value.
     pub span: u64,
 }
 
@@ -43,6 +44,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// Packs the fields first-fit: each goes into the first word with room for it.
     pub fn new(variables: &[Variable]) -> Result<Self, Invalid> {
         let (mut fields, mut used) = (Vec::new(), [0; MAX_WORDS]);
         for (index, variable) in variables.iter().enumerate() {

@@ -1,8 +1,9 @@
 //! Puzzles that a file defines in a small language, with no Rust.
 //!
-//! The file's strings are parsed (`syntax`), checked into a `model` (`check`), and compiled
-//! (`compile`) to code that works on packed states (`run`). `walk` and `play` evaluate the model
-//! directly: they define what the code must do, and put its faults into words.
+//! The file's strings are parsed (`syntax`), type-checked into a `model` (`check`), and compiled
+//! (`compile`) to bytecode that runs on packed states (`run`). The `interpreter` evaluates the
+//! model directly: it defines what the bytecode must do, and writes the messages for its faults
+//! (run-time errors, such as a division by zero).
 
 // Each module imports only those above it.
 mod limits;
@@ -17,9 +18,7 @@ mod value;
 
 mod model;
 
-mod walk;
-
-mod play;
+mod interpreter;
 
 mod check;
 
@@ -47,7 +46,7 @@ impl Kind for Config {
     #[inline]
     fn build(self) -> Result<AnyPuzzle, Invalid> {
         let model = check::check(&self)?;
-        let layout = Layout::new(&model.vocabulary.variables)?;
+        let layout = Layout::new(&model.symbols.variables)?;
         match layout.words {
             1 => Rules::<1>::new(model, layout).map(AnyPuzzle::new),
             2..=4 => Rules::<4>::new(model, layout).map(AnyPuzzle::new),

@@ -1,29 +1,29 @@
-//! A puzzle whose names are resolved and whose types are checked.
+//! The typed intermediate representation: a puzzle whose names are resolved and types checked.
 
 use std::sync::Arc;
 
 use super::operator::Operator;
-use super::syntax::Piece;
+use super::syntax::NamePart;
 use super::value::{Domain, NameSet, Type, Value};
 
 pub(super) struct Model {
-    pub vocabulary: Vocabulary,
+    pub symbols: SymbolTable,
     pub rules: Vec<Rule>,
-    pub goal: Node,
-    pub always: Option<Node>,
-    pub heuristic: Option<Node>,
+    pub goal: TypedExpr,
+    pub always: Option<TypedExpr>,
+    pub heuristic: Option<TypedExpr>,
     pub is_admissible: bool,
 }
 
-/// What the numbers in a tree stand for.
+/// The names and the variables that a `TypedExpr` refers to by index.
 #[derive(Default)]
-pub(super) struct Vocabulary {
+pub(super) struct SymbolTable {
     /// The members of every set.
     pub names: Vec<String>,
     pub variables: Vec<Variable>,
 }
 
-impl Vocabulary {
+impl SymbolTable {
     pub fn start(&self) -> Vec<Value> {
         self.variables.iter().map(|variable| variable.start.clone()).collect()
     }
@@ -46,41 +46,44 @@ pub(super) struct Variable {
 
 /// An entry of `moves`, which stands for a move for each choice from `each`.
 pub(super) struct Rule {
-    pub name: Vec<Piece<(Node, Type)>>,
+    pub name: Vec<NamePart<(TypedExpr, Type)>>,
     pub each: Vec<Source>,
-    pub when: Node,
-    pub then: Vec<Action>,
-    pub cost: Node,
+    pub when: TypedExpr,
+    pub then: Vec<TypedStatement>,
+    pub cost: TypedExpr,
 }
 
+/// An expression that has passed the type checker.
 #[derive(Clone)]
-pub(super) enum Node {
+pub(super) enum TypedExpr {
     Constant(Value),
     Variable(usize),
     /// A name bound by `each`, `let`, `for` or a fold, counted from the outermost.
     Local(usize),
-    List(Vec<Node>),
-    Repeat(Box<Node>, usize),
-    Len(Box<Node>),
-    /// A list and a position, with words for the list.
-    Index(Box<[Node; 2]>, Arc<str>),
-    /// Where a name lies in a set. It only ever stands as a position in `Index`.
-    Position(Arc<NameSet>, Box<Node>),
-    Chain(Box<Node>, Vec<(Operator, Node)>),
+    List(Vec<TypedExpr>),
+    Repeat(Box<TypedExpr>, usize),
+    Len(Box<TypedExpr>),
+    /// A list and an index into it, with a description of the list for error messages.
+    Index(Box<[TypedExpr; 2]>, Arc<str>),
+    /// The position of a name in a set. It only occurs as the index of an `Index`.
+    Position(Arc<NameSet>, Box<TypedExpr>),
+    /// Binary operators, applied from left to right.
+    Chain(Box<TypedExpr>, Vec<(Operator, TypedExpr)>),
     /// The least or greatest item of a list.
-    Extreme(Operator, Box<Node>),
-    Sum(Box<(Source, Node)>),
-    If(Box<[Node; 3]>),
-    Not(Box<Node>),
+    Extremum(Operator, Box<TypedExpr>),
+    Sum(Box<(Source, TypedExpr)>),
+    If(Box<[TypedExpr; 3]>),
+    Not(Box<TypedExpr>),
     /// Whether two lists of this depth are equal.
-    Same(usize, Box<[Node; 2]>),
-    /// `||` if the flag is set, and otherwise `&&`: the first operand that equals the flag decides.
-    Junction(bool, Vec<Node>),
+    ListsEqual(usize, Box<[TypedExpr; 2]>),
+    /// `||` if the flag is set, and otherwise `&&`. Evaluation short-circuits at the first operand
+    /// that equals the flag.
+    Logical(bool, Vec<TypedExpr>),
     /// `any` if the flag is set, and otherwise `all`.
-    Quantifier(bool, Box<(Source, Node)>),
+    Quantifier(bool, Box<(Source, TypedExpr)>),
 }
 
-impl Node {
+impl TypedExpr {
     pub fn scalar(value: impl Into<i64>) -> Self {
         Self::Constant(Value::Scalar(value.into()))
     }
@@ -90,21 +93,21 @@ impl Node {
     }
 }
 
-/// What a bound name runs over.
+/// The range or the list that a bound name iterates over.
 #[derive(Clone)]
 pub(super) enum Source {
-    Range { start: Node, end: Node, is_inclusive: bool },
-    Items(Node),
+    Range { start: TypedExpr, end: TypedExpr, is_inclusive: bool },
+    Items(TypedExpr),
 }
 
-pub(super) enum Action {
-    Let(Node),
-    /// `target` is the variable, under any number of `Index`.
+pub(super) enum TypedStatement {
+    Let(TypedExpr),
+    /// `target` is the variable itself, or an item of it through any number of `Index`.
     Assign {
         variable: usize,
-        target: Node,
-        value: Node,
+        target: TypedExpr,
+        value: TypedExpr,
     },
-    If(Node, Vec<Action>, Vec<Action>),
-    For(Source, Vec<Action>),
+    If(TypedExpr, Vec<TypedStatement>, Vec<TypedStatement>),
+    For(Source, Vec<TypedStatement>),
 }

@@ -4,11 +4,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::compile::compile;
+use super::interpreter::Interpreter;
 use super::layout::Layout;
-use super::model::{Model, Node, Rule};
+use super::model::{Model, Rule, TypedExpr};
 use super::run::program::Program;
 use super::value::{Type, Value};
-use super::walk::Walk;
 use crate::{Cell, Cost, Describe, Drawing, Facts, Invalid, Puzzle, Ranking};
 
 /// No machine has the memory for a bit array over more ranks.
@@ -18,7 +18,8 @@ const MAX_RANKS: u64 = 1 << 40;
 pub(super) struct State<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Hash for State<WORDS> {
-    /// An array would hash its length too, and its words as bytes.
+    /// Hashes word by word, which is faster than an array's `Hash`: that adds the length, and
+    /// hashes the words as a slice of bytes.
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.0.iter().for_each(|&word| hasher.write_u64(word));
@@ -41,10 +42,10 @@ impl<const WORDS: usize> Rules<WORDS> {
 
     pub fn with_program(model: Model, layout: Layout, program: Program) -> Result<Self, Invalid> {
         if let Some(always) = &model.always {
-            let start = model.vocabulary.start();
+            let start = model.symbols.start();
             let holds = model.evaluate("always", always, &start);
             if holds.map_err(|why| Invalid::new(why).field("always"))? == 0 {
-                let start = model.vocabulary.show(&start);
+                let start = model.symbols.show(&start);
                 return Err(
                     Invalid::new(format!("the start, `{start}`, breaks this")).field("always")
                 );
@@ -61,40 +62,50 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 
     pub fn unpack(&self, state: &State<WORDS>) -> Vec<Value> {
-        self.layout.unpack(&self.model.vocabulary.variables, &state.0)
+        self.layout.unpack(&self.model.symbols.variables, &state.0)
     }
 
-    /// The rule that a move comes from, and a walk in `state` with its `each` bound.
-    fn chosen(&self, state: &State<WORDS>, index: u32) -> (&Rule, Result<Walk<'_>, String>) {
+    /// The rule that a move was expanded from, and an interpreter in `state` with the names of its
+    /// `each` bound.
+    fn interpreter_for_move(
+        &self,
+        state: &State<WORDS>,
+        index: u32,
+    ) -> (&Rule, Result<Interpreter<'_>, String>) {
         let origin = &self.program.origins[index as usize];
         let rule = &self.model.rules[origin.rule];
-        let mut walk = Walk::new(&self.model.vocabulary, self.unpack(state));
-        (rule, walk.choose(rule, &origin.choices).map(|()| walk))
+        let mut interpreter = Interpreter::new(&self.model.symbols, self.unpack(state));
+        (rule, interpreter.bind_choices(rule, &origin.choices).map(|()| interpreter))
     }
 
-    /// Records a fault, unless there is one already. `explain` meets it again, in words.
+    /// Records a fault, unless there is one already. `explain` reproduces it in the interpreter, to
+    /// get its message.
     #[cold]
-    fn fail(&self, explain: &dyn Fn() -> Option<String>) {
+    fn record_fault(&self, explain: &dyn Fn() -> Option<String>) {
         self.fault.get_or_init(|| explain().unwrap_or_else(|| "a rule fails".to_owned()));
     }
 
     #[cold]
-    fn fail_in_move(&self, state: State<WORDS>, index: u32) {
+    fn record_move_fault(&self, state: State<WORDS>, index: u32) {
         let rule = &self.model.rules[self.program.origins[index as usize].rule];
-        self.fail(&|| self.model.play(rule, &self.unpack(&state), &mut |_, _| {}).err());
+        self.record_fault(&|| {
+            self.model.for_each_move(rule, &self.unpack(&state), &mut |_, _| {}).err()
+        });
     }
 
     #[cold]
-    fn fail_in(&self, field: &str, node: Option<&Node>, state: State<WORDS>) {
-        self.fail(&|| self.model.evaluate(field, node?, &self.unpack(&state)).err());
+    fn record_field_fault(&self, field: &str, expr: Option<&TypedExpr>, state: State<WORDS>) {
+        self.record_fault(&|| self.model.evaluate(field, expr?, &self.unpack(&state)).err());
     }
 
     fn varying_cost(&self, from: &State<WORDS>, index: u32) -> Cost {
         let cost = self.program.evaluate(&self.program.origins[index as usize].cost, &from.0);
         cost.and_then(|cost| cost.try_into().ok()).unwrap_or_else(|| {
-            self.fail(&|| {
-                let (rule, walk) = self.chosen(from, index);
-                walk.and_then(|mut walk| self.model.cost(rule, &mut walk)).err()
+            self.record_fault(&|| {
+                let (rule, interpreter) = self.interpreter_for_move(from, index);
+                interpreter
+                    .and_then(|mut interpreter| self.model.cost(rule, &mut interpreter))
+                    .err()
             });
             0
         })
@@ -103,24 +114,24 @@ impl<const WORDS: usize> Rules<WORDS> {
 
 impl<const WORDS: usize> Puzzle for Rules<WORDS> {
     type State = State<WORDS>;
-    /// The move's place among all those that the rules expand to.
+    /// The move's index among all those that the rules expand to.
     type Move = u32;
 
     fn starts(&self) -> impl IntoIterator<Item = State<WORDS>> {
-        [self.pack(&self.model.vocabulary.start())]
+        [self.pack(&self.model.symbols.start())]
     }
 
     #[inline]
     fn moves(&self, state: &State<WORDS>, mut emit: impl FnMut(u32, State<WORDS>)) {
         if let Err(index) = self.program.moves(&state.0, |index, next| emit(index, State(next))) {
-            self.fail_in_move(*state, index);
+            self.record_move_fault(*state, index);
         }
     }
 
     #[inline(always)]
     fn is_goal(&self, state: &State<WORDS>) -> bool {
         self.program.is_goal(&state.0).unwrap_or_else(|| {
-            self.fail_in("goal", Some(&self.model.goal), *state);
+            self.record_field_fault("goal", Some(&self.model.goal), *state);
             false
         })
     }
@@ -134,20 +145,20 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
     fn heuristic(&self, state: &State<WORDS>) -> Cost {
         let estimate = self.program.evaluate(&self.program.heuristic, &state.0);
         estimate.map(|estimate| estimate.max(0) as Cost).unwrap_or_else(|| {
-            self.fail_in("heuristic", self.model.heuristic.as_ref(), *state);
+            self.record_field_fault("heuristic", self.model.heuristic.as_ref(), *state);
             0
         })
     }
 
     fn facts(&self) -> Facts {
-        let is_unvouched = self.model.heuristic.is_some() && !self.model.is_admissible;
-        Facts::new().unit_costs(self.unit_costs).heuristic_may_overestimate(is_unvouched)
+        let may_overestimate = self.model.heuristic.is_some() && !self.model.is_admissible;
+        Facts::new().unit_costs(self.unit_costs).heuristic_may_overestimate(may_overestimate)
     }
 
     fn ranking(&self) -> Option<impl Ranking<State<WORDS>>> {
         let mut sizes = self.layout.fields.iter().map(|field| field.span.checked_add(1));
         let size = sizes.try_fold(1_u64, |all, size| all.checked_mul(size?))?;
-        (size <= MAX_RANKS).then_some(Digits { layout: &self.layout, size })
+        (size <= MAX_RANKS).then_some(MixedRadix { layout: &self.layout, size })
     }
 
     fn fault(&self) -> Option<String> {
@@ -155,13 +166,13 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
     }
 }
 
-/// Numbers the states by reading each field as a digit.
-struct Digits<'a> {
+/// Ranks a state as a mixed-radix number, with each field as a digit.
+struct MixedRadix<'a> {
     layout: &'a Layout,
     size: u64,
 }
 
-impl<const WORDS: usize> Ranking<State<WORDS>> for Digits<'_> {
+impl<const WORDS: usize> Ranking<State<WORDS>> for MixedRadix<'_> {
     fn size(&self) -> u64 {
         self.size
     }
@@ -183,32 +194,32 @@ impl<const WORDS: usize> Ranking<State<WORDS>> for Digits<'_> {
 
 impl<const WORDS: usize> Describe for Rules<WORDS> {
     fn state_label(&self, state: &State<WORDS>) -> String {
-        self.model.vocabulary.show(&self.unpack(state))
+        self.model.symbols.show(&self.unpack(state))
     }
 
     fn move_label(&self, from: &State<WORDS>, &index: &u32) -> String {
-        let (rule, walk) = self.chosen(from, index);
-        walk.map_or_else(|why| why, |mut walk| walk.name(rule))
+        let (rule, interpreter) = self.interpreter_for_move(from, index);
+        interpreter.map_or_else(|why| why, |mut interpreter| interpreter.name(rule))
     }
 
-    /// A state that is one array of rows is a board.
+    /// A state that consists of one two-dimensional array is drawn as a board.
     fn drawing(&self, state: &State<WORDS>) -> Option<Drawing> {
-        let vocabulary = &self.model.vocabulary;
-        let [board] = &vocabulary.variables[..] else { return None };
+        let symbols = &self.model.symbols;
+        let [board] = &symbols.variables[..] else { return None };
         let rows = (board.kind.depth() == 2).then(|| self.unpack(state))?.pop()?;
         let cells = rows.items().iter().flat_map(Value::items).map(|cell| {
             match (&board.domain.kind, cell.scalar()) {
                 (Type::Bool, 0) => Cell::empty(),
                 (Type::Bool, _) => Cell::piece("*"),
-                (kind @ Type::Number, 0) => Cell::marked(kind.show(cell, &vocabulary.names)),
-                (kind, _) => Cell::piece(kind.show(cell, &vocabulary.names)),
+                (kind @ Type::Number, 0) => Cell::marked(kind.show(cell, &symbols.names)),
+                (kind, _) => Cell::piece(kind.show(cell, &symbols.names)),
             }
         });
         Some(Drawing::board(rows.items().first()?.items().len(), cells))
     }
 
     fn conceivable_states(&self) -> Option<u128> {
-        self.model.vocabulary.variables.iter().try_fold(1_u128, |all, variable| {
+        self.model.symbols.variables.iter().try_fold(1_u128, |all, variable| {
             let members = variable.domain.set.as_ref().map(|set| set.names.items().len() as u128);
             let values = members.unwrap_or(u128::from(variable.domain.span()) + 1);
             all.checked_mul(values.checked_pow(variable.kind.cells() as u32)?)

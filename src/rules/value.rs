@@ -9,7 +9,8 @@ pub(super) enum Value {
     List(Arc<[Value]>),
 }
 
-/// Types are checked before anything is evaluated, so the other cases do not arise.
+/// Types are checked before anything is evaluated, so `scalar` is never called on a list, nor
+/// `items` on a scalar, other than to get the harmless default.
 impl Value {
     pub fn scalar(&self) -> i64 {
         if let Self::Scalar(scalar) = self { *scalar } else { 0 }
@@ -34,7 +35,7 @@ pub(super) enum Type {
     Bool,
     Name,
     List(Arc<ListType>),
-    /// Of the items of `[]`. It goes with any type, and no value has it.
+    /// The bottom type, of the items of `[]`. It is compatible with every type, and has no values.
     Nothing,
 }
 
@@ -61,14 +62,14 @@ impl Type {
         list.longest.max(1).saturating_mul(list.item.cells())
     }
 
-    /// The type that covers both, if there is one.
+    /// The least common supertype, if there is one.
     pub fn join(&self, other: &Self) -> Option<Self> {
         match (self, other) {
             (Self::Nothing, only) | (only, Self::Nothing) => Some(only.clone()),
             (Self::Number, Self::Number) | (Self::Bool, Self::Bool) | (Self::Name, Self::Name) => {
                 Some(self.clone())
             }
-            (Self::List(a), Self::List(b)) if a.lines_up_with(b) => {
+            (Self::List(a), Self::List(b)) if a.has_compatible_keys(b) => {
                 Some(Self::List(Arc::new(ListType {
                     item: a.item.join(&b.item)?,
                     shortest: a.shortest.min(b.shortest),
@@ -86,7 +87,7 @@ impl Type {
         a.shortest <= b.longest && b.shortest <= a.longest && a.item.may_match(&b.item)
     }
 
-    pub fn in_words(&self) -> String {
+    pub fn describe(&self) -> String {
         match self {
             Self::Number => "a number".to_owned(),
             Self::Bool => "a boolean".to_owned(),
@@ -109,7 +110,7 @@ impl Type {
         }
     }
 
-    /// As the language writes it. `names` are the names, by number.
+    /// Formats `value` in the language's syntax. `names` is the symbol table's list of names.
     pub fn show(&self, value: &Value, names: &[String]) -> String {
         match self {
             Self::Number | Self::Nothing => value.scalar().to_string(),
@@ -128,8 +129,8 @@ impl Type {
 }
 
 impl ListType {
-    /// Whether a position means the same in both. A plain list goes with any names.
-    pub fn lines_up_with(&self, other: &Self) -> bool {
+    /// Whether both lists are indexed by the same names in the same order, or either by numbers.
+    pub fn has_compatible_keys(&self, other: &Self) -> bool {
         self.keys.is_none() || other.keys.as_ref().is_none_or(|keys| self.has_keys(keys))
     }
 
@@ -141,9 +142,10 @@ impl ListType {
 /// Distinct names, in the order written.
 pub(super) struct NameSet {
     pub names: Value,
-    /// The least of their numbers.
+    /// The least of the names' indices in the symbol table.
     pub low: i64,
-    /// For each number from `low` to the greatest: the position of its name, or -1.
+    /// For each symbol-table index from `low` to the greatest: the position of that name in this
+    /// set, or -1.
     pub positions: Value,
 }
 
@@ -177,8 +179,8 @@ impl Domain {
         self.high.abs_diff(self.low)
     }
 
-    /// Says how `value` falls outside, if it does.
-    pub fn admit(&self, value: i64, names: &[String]) -> Result<(), String> {
+    /// Checks that `value` is in the domain. The error completes a sentence such as "this gives …".
+    pub fn check(&self, value: i64, names: &[String]) -> Result<(), String> {
         let allowed = match &self.set {
             Some(set) if set.position(value).is_none() => set.show(names),
             _ if (self.low..=self.high).contains(&value) => return Ok(()),

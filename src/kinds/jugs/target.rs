@@ -16,8 +16,7 @@ pub(super) enum Target {
 }
 
 impl Target {
-    /// `locate` points an error at the place of `goal` in the file, which may be inside other
-    /// goals.
+    /// `locate` points an error at `goal` in the file, where it may be inside other goals.
     pub fn resolve(
         goal: &Goal,
         jugs: &[Jug],

@@ -1,21 +1,21 @@
-//! Givens and variables.
+//! Checks the declarations of constants (`given`) and of state variables.
 
 use std::sync::Arc;
 
-use super::expression::{join, length, list_of, mismatch, other_keys};
+use super::expression::{join, key_mismatch, length, list_of, mismatch};
 use super::scope::{Checker, Global};
 use crate::Invalid;
 use crate::rules::model::Variable;
-use crate::rules::syntax::{Declaration, Expr, Form, Shape, Source, Span, error_at};
+use crate::rules::syntax::{Declaration, Expr, ExprKind, Shape, Source, Span, error_at};
 use crate::rules::value::{Domain, NameSet, Type, Value};
 
 impl Checker {
-    /// Introduces the members of the sets that a declaration's shape spells out.
+    /// Defines the members of the set literals in a declaration's shape.
     pub fn introduce_sets(&mut self, declaration: &Declaration) -> Result<(), Invalid> {
         let Some(Shape { values, dimensions }) = &declaration.shape else { return Ok(()) };
         let values = if let Some(Source::Items(expr)) = values { Some(expr) } else { None };
         for expr in values.into_iter().chain(dimensions) {
-            if let Form::Set(names) = &expr.form {
+            if let ExprKind::Set(names) = &expr.kind {
                 self.set(names, &expr.span)?;
             }
         }
@@ -32,8 +32,8 @@ impl Checker {
 
     pub fn variable(&mut self, declaration: &Declaration) -> Result<(), Invalid> {
         let variable = self.shaped(declaration)?;
-        self.define(&declaration.name, Global::Variable(self.vocabulary.variables.len()))?;
-        self.vocabulary.variables.push(variable);
+        self.define(&declaration.name, Global::Variable(self.symbols.variables.len()))?;
+        self.symbols.variables.push(variable);
         Ok(())
     }
 
@@ -61,9 +61,11 @@ impl Checker {
             }
             kind = list_of(kind, len, keys, &dimension.span)?;
         }
-        self.fuel.keep(kind.cells()).map_err(|spent| error_at(&name.span, spent))?;
+        self.steps
+            .spend_on_storage(kind.cells())
+            .map_err(|exhausted| error_at(&name.span, exhausted))?;
         let (start, found) = self.constant(value)?;
-        let start = self.spread((&start, &found), &kind, &domain, value)?;
+        let start = self.broadcast((&start, &found), &kind, &domain, value)?;
         Ok(Variable { name: name.text.to_owned(), kind, domain, start })
     }
 
@@ -78,8 +80,8 @@ impl Checker {
             }
             Some(Source::Items(expr)) => {
                 let hint = "the values are a range such as `0..=9`, `bool`, or a set of names";
-                let names = self.constant(expr).map_err(|error| match expr.form {
-                    Form::Name(_) if error.hint.is_none() => error.hint(hint),
+                let names = self.constant(expr).map_err(|error| match expr.kind {
+                    ExprKind::Name(_) if error.hint.is_none() => error.hint(hint),
                     _ => error,
                 })?;
                 let set = self.name_set(names, &expr.span, "a range, `bool` or a set")?;
@@ -101,12 +103,12 @@ impl Checker {
             return Err(mismatch(span, wanted, &kind));
         };
         let len = (high - low + 1) as usize;
-        self.fuel.keep(len).map_err(|spent| error_at(span, spent))?;
+        self.steps.spend_on_storage(len).map_err(|exhausted| error_at(span, exhausted))?;
         let mut positions = vec![Value::Scalar(-1); len];
         for (position, number) in (0..).zip(numbers()) {
             let entry = &mut positions[(number - low) as usize];
             if std::mem::replace(entry, Value::Scalar(position)).scalar() >= 0 {
-                let name = &self.vocabulary.names[number as usize];
+                let name = &self.symbols.names[number as usize];
                 return Err(error_at(span, format!("`{name}` is in this set twice")));
             }
         }
@@ -114,7 +116,7 @@ impl Checker {
     }
 
     /// Gives `value` the shape of `wanted`, repeating a single value to fill an array.
-    fn spread(
+    fn broadcast(
         &self,
         (value, found): (&Value, &Type),
         wanted: &Type,
@@ -123,16 +125,16 @@ impl Checker {
     ) -> Result<Value, Invalid> {
         let Type::List(list) = wanted else {
             join(wanted, found, &expr.span)?;
-            let admitted = domain.admit(value.scalar(), &self.vocabulary.names);
-            admitted.map_err(|why| error_at(&expr.span, format!("this gives {why}")))?;
+            let checked = domain.check(value.scalar(), &self.symbols.names);
+            checked.map_err(|why| error_at(&expr.span, format!("this gives {why}")))?;
             return Ok(value.clone());
         };
         let Type::List(found) = found else {
-            let item = self.spread((value, found), &list.item, domain, expr)?;
+            let item = self.broadcast((value, found), &list.item, domain, expr)?;
             return Ok(Value::List(std::iter::repeat_n(item, list.longest).collect()));
         };
-        if !list.lines_up_with(found) {
-            return Err(other_keys(&expr.span));
+        if !list.has_compatible_keys(found) {
+            return Err(key_mismatch(&expr.span));
         }
         let len = value.items().len();
         if len != list.longest {
@@ -140,9 +142,10 @@ impl Checker {
             return Err(error_at(&expr.span, message));
         }
         let items = value.items().iter().enumerate().map(|(position, item)| {
-            let expr = if let Form::List(exprs) = &expr.form { exprs.get(position) } else { None }
-                .unwrap_or(expr);
-            self.spread((item, &found.item), &list.item, domain, expr)
+            let expr =
+                if let ExprKind::List(exprs) = &expr.kind { exprs.get(position) } else { None }
+                    .unwrap_or(expr);
+            self.broadcast((item, &found.item), &list.item, domain, expr)
         });
         items.collect::<Result<_, _>>().map(Value::List)
     }

@@ -1,4 +1,4 @@
-//! Resolves names, checks types and works out constants: from a file's strings to a model.
+//! Semantic analysis: resolves names, checks types and evaluates constants, to build the model.
 
 mod call;
 mod declaration;
@@ -9,8 +9,8 @@ mod statement;
 use scope::Checker;
 
 use super::config::{Config, MoveConfig};
-use super::model::{Model, Node, Rule};
-use super::syntax::{self, Piece, parse, template};
+use super::model::{Model, Rule, TypedExpr};
+use super::syntax::{self, NamePart, parse, template};
 use super::value::Type;
 use crate::Invalid;
 
@@ -34,49 +34,49 @@ pub(super) fn check(config: &Config) -> Result<Model, Invalid> {
     };
     let always = optional("always", &config.always, &Type::Bool)?;
     let heuristic = optional("heuristic", &config.heuristic, &Type::Number)?;
-    let (vocabulary, is_admissible) = (checker.vocabulary, config.admissible);
-    Ok(Model { vocabulary, rules, goal, always, heuristic, is_admissible })
+    let (symbols, is_admissible) = (checker.symbols, config.admissible);
+    Ok(Model { symbols, rules, goal, always, heuristic, is_admissible })
 }
 
-/// Works on each item of the list in `field`, and places an error in its item.
+/// Applies `work` to each item of the list in `field`, and points an error at its item.
 fn each_of<'a, T, U>(
     field: &str,
     items: &'a [T],
     mut work: impl FnMut(&'a T) -> Result<U, Invalid>,
 ) -> Result<Vec<U>, Invalid> {
-    let place = |index| move |error: Invalid| error.field(field).item(index);
-    items.iter().enumerate().map(|(index, item)| work(item).map_err(place(index))).collect()
+    let locate = |index| move |error: Invalid| error.field(field).item(index);
+    items.iter().enumerate().map(|(index, item)| work(item).map_err(locate(index))).collect()
 }
 
 impl Checker {
-    fn formula(&mut self, text: &str, wanted: &Type) -> Result<Node, Invalid> {
-        self.typed(&parse(text, syntax::expression)?, wanted)
+    fn formula(&mut self, text: &str, wanted: &Type) -> Result<TypedExpr, Invalid> {
+        self.check_as(&parse(text, syntax::expression)?, wanted)
     }
 
-    fn field(&mut self, field: &str, text: &str, wanted: &Type) -> Result<Node, Invalid> {
+    fn field(&mut self, field: &str, text: &str, wanted: &Type) -> Result<TypedExpr, Invalid> {
         self.formula(text, wanted).map_err(|error| error.field(field))
     }
 
     fn rule(&mut self, index: usize, rule: &MoveConfig) -> Result<Rule, Invalid> {
-        let place = |field| move |error: Invalid| error.field("moves").item(index).field(field);
+        let locate = |field| move |error: Invalid| error.field("moves").item(index).field(field);
         let each = rule.each.as_ref().map(|text| self.bind_all(&parse(text, syntax::binders)?));
-        let each = each.transpose().map_err(place("each"))?.unwrap_or_default();
-        let name = self.move_name(&rule.name).map_err(place("name"))?;
+        let each = each.transpose().map_err(locate("each"))?.unwrap_or_default();
+        let name = self.move_name(&rule.name).map_err(locate("name"))?;
         let when = self.formula(rule.when.as_deref().unwrap_or("true"), &Type::Bool);
-        let when = when.map_err(place("when"))?;
+        let when = when.map_err(locate("when"))?;
         let then = parse(&rule.then, syntax::statements).and_then(|then| self.block(&then));
-        let then = then.map_err(place("then"))?;
+        let then = then.map_err(locate("then"))?;
         let cost = self.formula(rule.cost.as_deref().unwrap_or("1"), &Type::Number);
-        let cost = cost.map_err(place("cost"))?;
+        let cost = cost.map_err(locate("cost"))?;
         self.locals.clear();
         Ok(Rule { name, each, when, then, cost })
     }
 
-    fn move_name(&mut self, text: &str) -> Result<Vec<Piece<(Node, Type)>>, Invalid> {
-        let pieces = template(text)?.into_iter().map(|piece| match piece {
-            Piece::Text(text) => Ok(Piece::Text(text)),
-            Piece::Hole(expr) => self.expression(&expr).map(Piece::Hole),
+    fn move_name(&mut self, text: &str) -> Result<Vec<NamePart<(TypedExpr, Type)>>, Invalid> {
+        let parts = template(text)?.into_iter().map(|part| match part {
+            NamePart::Text(text) => Ok(NamePart::Text(text)),
+            NamePart::Placeholder(expr) => self.expression(&expr).map(NamePart::Placeholder),
         });
-        pieces.collect()
+        parts.collect()
     }
 }

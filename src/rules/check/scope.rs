@@ -1,13 +1,13 @@
-//! What each name means at a point of the text.
+//! Scopes and name resolution.
 
 use std::collections::BTreeMap;
 
 use crate::Invalid;
-use crate::rules::limits::{Fuel, MAX_LOCALS, MAX_STEPS};
-use crate::rules::model::{Node, Source, Vocabulary};
-use crate::rules::syntax::{self, Binder, Expr, Span, Word, error_at};
+use crate::rules::interpreter::Interpreter;
+use crate::rules::limits::{MAX_LOCALS, MAX_STEPS, StepBudget};
+use crate::rules::model::{Source, SymbolTable, TypedExpr};
+use crate::rules::syntax::{self, Binder, Expr, Span, Token, error_at};
 use crate::rules::value::{Type, Value};
-use crate::rules::walk::Walk;
 
 pub(super) enum Global {
     Given(Value, Type),
@@ -17,26 +17,27 @@ pub(super) enum Global {
 }
 
 pub(super) struct Checker {
-    pub vocabulary: Vocabulary,
+    pub symbols: SymbolTable,
     globals: BTreeMap<String, Global>,
     pub locals: Vec<(String, Type)>,
-    /// Inside a constant: how many locals were bound outside it, which it may not use.
+    /// While a constant expression is checked: the number of locals bound outside it, which it may
+    /// not use.
     outer_locals: Option<usize>,
-    pub fuel: Fuel,
+    pub steps: StepBudget,
 }
 
 impl Checker {
     pub fn new() -> Self {
         Self {
-            vocabulary: Vocabulary::default(),
+            symbols: SymbolTable::default(),
             globals: BTreeMap::new(),
             locals: Vec::new(),
             outer_locals: None,
-            fuel: Fuel::new(MAX_STEPS),
+            steps: StepBudget::new(MAX_STEPS),
         }
     }
 
-    pub fn define(&mut self, name: &Word, meaning: Global) -> Result<(), Invalid> {
+    pub fn define(&mut self, name: &Token, meaning: Global) -> Result<(), Invalid> {
         let taken_by = match self.globals.insert(name.text.to_owned(), meaning) {
             None => return Ok(()),
             Some(Global::Given(..)) => "a given",
@@ -46,8 +47,8 @@ impl Checker {
         Err(error_at(&name.span, format!("`{}` is already {taken_by}", name.text)))
     }
 
-    /// The number of a set's member, which is introduced here if it is new.
-    pub fn member(&mut self, name: &Word) -> Result<i64, Invalid> {
+    /// The symbol-table index of a set's member, which is defined here if it is new.
+    pub fn member(&mut self, name: &Token) -> Result<i64, Invalid> {
         let hint = "a set holds plain names; a list of values is written `[a, b]`";
         if self.locals.iter().any(|(local, _)| local == name.text) {
             return Err(
@@ -57,24 +58,26 @@ impl Checker {
         if let Some(Global::Name(number)) = self.globals.get(name.text) {
             return Ok(*number);
         }
-        let number = self.vocabulary.names.len() as i64;
+        let number = self.symbols.names.len() as i64;
         self.define(name, Global::Name(number)).map_err(|error| error.hint(hint))?;
-        self.vocabulary.names.push(name.text.to_owned());
+        self.symbols.names.push(name.text.to_owned());
         Ok(number)
     }
 
-    pub fn resolve(&self, name: &str, span: &Span) -> Result<(Node, Type), Invalid> {
+    pub fn resolve(&self, name: &str, span: &Span) -> Result<(TypedExpr, Type), Invalid> {
         let varies = || error_at(span, format!("a constant is needed here, and `{name}` varies"));
         if let Some(index) = self.locals.iter().rposition(|(local, _)| local == name) {
             let inner = index.checked_sub(self.outer_locals.unwrap_or(0)).ok_or_else(varies)?;
-            return Ok((Node::Local(inner), self.locals[index].1.clone()));
+            return Ok((TypedExpr::Local(inner), self.locals[index].1.clone()));
         }
         match self.globals.get(name) {
-            Some(Global::Given(value, kind)) => Ok((Node::Constant(value.clone()), kind.clone())),
-            Some(Global::Name(number)) => Ok((Node::scalar(*number), Type::Name)),
+            Some(Global::Given(value, kind)) => {
+                Ok((TypedExpr::Constant(value.clone()), kind.clone()))
+            }
+            Some(Global::Name(number)) => Ok((TypedExpr::scalar(*number), Type::Name)),
             Some(Global::Variable(_)) if self.outer_locals.is_some() => Err(varies()),
             Some(&Global::Variable(index)) => {
-                Ok((Node::Variable(index), self.vocabulary.variables[index].kind.clone()))
+                Ok((TypedExpr::Variable(index), self.symbols.variables[index].kind.clone()))
             }
             None => {
                 let known = self.locals.iter().map(|(local, _)| local).chain(self.globals.keys());
@@ -84,7 +87,7 @@ impl Checker {
         }
     }
 
-    pub fn bind(&mut self, name: &Word, kind: Type) -> Result<(), Invalid> {
+    pub fn bind(&mut self, name: &Token, kind: Type) -> Result<(), Invalid> {
         if self.locals.len() == MAX_LOCALS {
             let message = format!("{MAX_LOCALS} names at most may be bound at one time");
             return Err(error_at(&name.span, message));
@@ -111,19 +114,20 @@ impl Checker {
         sources.collect()
     }
 
-    /// The value that a `Local` has if it is the next to be bound.
-    pub fn next_local(&self) -> Node {
-        Node::Local(self.locals.len() - self.outer_locals.unwrap_or(0))
+    /// A reference to the local that will be bound next.
+    pub fn next_local(&self) -> TypedExpr {
+        TypedExpr::Local(self.locals.len() - self.outer_locals.unwrap_or(0))
     }
 
+    /// Type-checks and evaluates a constant expression.
     pub fn constant(&mut self, expr: &Expr) -> Result<(Value, Type), Invalid> {
         let outer = self.outer_locals.replace(self.locals.len());
-        let (node, kind) = self.expression(expr)?;
+        let (typed, kind) = self.expression(expr)?;
         self.outer_locals = outer;
-        let mut walk = Walk::new(&self.vocabulary, Vec::new());
-        std::mem::swap(&mut walk.fuel, &mut self.fuel);
-        let value = walk.value(&node).map_err(|why| error_at(&expr.span, why))?;
-        self.fuel = walk.fuel;
+        let mut interpreter = Interpreter::new(&self.symbols, Vec::new());
+        std::mem::swap(&mut interpreter.steps, &mut self.steps);
+        let value = interpreter.value(&typed).map_err(|why| error_at(&expr.span, why))?;
+        self.steps = interpreter.steps;
         Ok((value, kind))
     }
 }

@@ -1,24 +1,24 @@
-//! Strings instructions together: labels, dead code, and merging an instruction with the last.
+//! The assembler: resolves labels, drops unreachable code, and does peephole optimisation.
 
 use crate::rules::layout::Field;
-use crate::rules::run::machine::{Op, Pattern, REJECT, Term};
+use crate::rules::run::machine::{BitPattern, Op, REJECT, Term};
 
-/// A place to jump to. Until the code is finished, jumps hold the numbers of labels.
+/// A jump target. Jumps hold label numbers until `finish` replaces them with positions.
 pub(super) type Label = u32;
 
 #[derive(Clone)]
 pub(super) struct Assembler {
     code: Vec<Op>,
-    labels: Vec<Landing>,
-    /// Where a jump last landed. Nothing is merged across it.
-    landed: usize,
+    labels: Vec<LabelInfo>,
+    /// The position of the last label that a jump targets. Peephole optimisation never crosses it.
+    block_start: usize,
     pub is_reachable: bool,
     /// The first slot of the frame that is free.
-    pub free: usize,
+    pub next_slot: usize,
 }
 
 #[derive(Clone, Default)]
-struct Landing {
+struct LabelInfo {
     jumps: u32,
     position: u32,
 }
@@ -28,9 +28,9 @@ impl Assembler {
         Self {
             code: Vec::new(),
             labels: Vec::new(),
-            landed: 0,
+            block_start: 0,
             is_reachable: true,
-            free: state_words,
+            next_slot: state_words,
         }
     }
 
@@ -38,13 +38,13 @@ impl Assembler {
         self.code.len()
     }
 
-    /// The work of a clone.
+    /// The approximate cost of cloning the assembler, in instructions.
     pub fn size(&self) -> usize {
         self.code.len() + self.labels.len() / 8
     }
 
     pub fn label(&mut self) -> Label {
-        self.labels.push(Landing::default());
+        self.labels.push(LabelInfo::default());
         self.labels.len() as Label - 1
     }
 
@@ -52,20 +52,21 @@ impl Assembler {
         self.labels[label as usize].jumps > 0
     }
 
-    /// The last instruction, if every way here passes through it.
+    /// The last instruction, unless a jump can bypass it to reach the current position.
     fn last(&mut self) -> Option<&mut Op> {
-        self.code[self.landed..].last_mut()
+        self.code[self.block_start..].last_mut()
     }
 
-    pub fn place(&mut self, label: Label) {
+    /// Binds `label` to the current position, and removes jumps to it that would skip nothing.
+    pub fn bind(&mut self, label: Label) {
         while self.last().and_then(Op::target).is_some_and(|target| *target == label) {
             self.code.pop();
             self.labels[label as usize].jumps -= 1;
             self.is_reachable = true;
         }
         if self.is_used(label) {
-            self.landed = self.code.len();
-            self.labels[label as usize].position = self.landed as u32;
+            self.block_start = self.code.len();
+            self.labels[label as usize].position = self.block_start as u32;
             self.is_reachable = true;
         } else if label as usize == self.labels.len() - 1 {
             self.labels.pop();
@@ -87,25 +88,26 @@ impl Assembler {
         self.push(Op::Test {
             on_match: true,
             target,
-            pattern: Pattern { word: 0, mask: 0, bits: 0 },
+            pattern: BitPattern { word: 0, mask: 0, bits: 0 },
         });
         self.is_reachable = false;
     }
 
-    /// Makes the instruction that has just computed `value` write to `field` instead, if there is
-    /// one. Nothing else may need `value`.
-    pub fn redirect(&mut self, value: Term, field: Field) -> bool {
+    /// If the last instruction computes `value`, makes it write to `field` instead, which saves a
+    /// copy. Nothing else may use `value`.
+    pub fn retarget_result(&mut self, value: Term, field: Field) -> bool {
         let to = self.last().and_then(Op::destination).filter(|to| Term::of(**to) == value);
         to.map(|to| *to = field).is_some()
     }
 
     /// Whether the code can do nothing but reject.
-    pub fn only_rejects(&mut self) -> bool {
+    pub fn always_rejects(&mut self) -> bool {
         !self.is_reachable && self.code.iter_mut().all(|op| op.target().is_some())
     }
 
-    /// Takes out the patterns that must match for the code to do anything but reject.
-    pub fn finish_sifted(mut self) -> (Vec<Pattern>, Box<[Op]>) {
+    /// Finishes the code, and splits off its leading pattern tests that reject on a mismatch. Those
+    /// are the preconditions that `MoveFilter` tests.
+    pub fn finish_with_preconditions(mut self) -> (Vec<BitPattern>, Box<[Op]>) {
         let (mut patterns, mut is_leading) = (Vec::new(), true);
         self.code.retain_mut(|op| {
             is_leading &= op.target().is_some_and(|target| *target == REJECT);
@@ -115,8 +117,8 @@ impl Assembler {
             patterns.push(*pattern);
             false
         });
-        for landing in self.labels.iter_mut().filter(|landing| landing.jumps > 0) {
-            landing.position -= patterns.len() as u32;
+        for label in self.labels.iter_mut().filter(|label| label.jumps > 0) {
+            label.position -= patterns.len() as u32;
         }
         (patterns, self.finish())
     }
@@ -129,7 +131,7 @@ impl Assembler {
     }
 }
 
-/// Makes `last` do the work of `next` as well, if it can.
+/// Merges `next` into `last` if both write, or both test, bits of the same word.
 fn merge(last: &mut Op, next: &Op) -> bool {
     let (first, second) = match (last, next) {
         (Op::Set(first), Op::Set(second)) => (first, second),

@@ -3,52 +3,55 @@
 use super::assembler::Label;
 use super::operand::{Operand, true_on};
 use super::{Compiled, Compiler};
-use crate::rules::model::Node;
+use crate::rules::model::TypedExpr;
 use crate::rules::operator::Operator;
-use crate::rules::run::machine::{EQUAL, Op, Pattern, Term};
+use crate::rules::run::machine::{BitPattern, EQUAL, Op, Term};
 
 impl Compiler<'_> {
-    /// Jumps to `target` if the condition's value is `on`, and otherwise goes on.
-    pub fn branch(&mut self, node: &Node, on: bool, target: Label) -> Compiled<()> {
-        self.fuel.spend(1)?;
-        self.scoped(|this| match node {
-            Node::Not(operand) => this.branch(operand, !on, target),
-            Node::Junction(decisive, operands) => {
-                this.decide(*decisive == on, target, &|this, exit| {
-                    operands.iter().try_for_each(|operand| this.branch(operand, *decisive, exit))
+    /// Jumps to `target` if the condition evaluates to `on`, and otherwise falls through.
+    pub fn branch(&mut self, expr: &TypedExpr, on: bool, target: Label) -> Compiled<()> {
+        self.steps.spend(1)?;
+        self.scoped(|this| match expr {
+            TypedExpr::Not(operand) => this.branch(operand, !on, target),
+            TypedExpr::Logical(stop_on, operands) => {
+                this.short_circuit(*stop_on == on, target, &|this, exit| {
+                    operands.iter().try_for_each(|operand| this.branch(operand, *stop_on, exit))
                 })
             }
-            Node::Quantifier(decisive, fold) => {
-                this.decide(*decisive == on, target, &|this, exit| {
-                    let rounds = this.rounds(&fold.0)?;
-                    this.unroll(&rounds, &|this, _, item| {
+            TypedExpr::Quantifier(stop_on, fold) => {
+                this.short_circuit(*stop_on == on, target, &|this, exit| {
+                    let range = this.loop_over(&fold.0)?;
+                    this.unroll(&range, &|this, _, item| {
                         this.locals.push(item);
-                        this.branch(&fold.1, *decisive, exit)
+                        this.branch(&fold.1, *stop_on, exit)
                     })
                 })
             }
-            Node::Same(depth, lists) => this.decide(!on, target, &|this, exit| {
-                let [a, b] = this.both(lists)?;
-                this.same(*depth, &a, &b, exit)
-            }),
-            _ => this.test(node, on, target),
+            TypedExpr::ListsEqual(depth, lists) => {
+                this.short_circuit(!on, target, &|this, exit| {
+                    let [a, b] = this.value_pair(lists)?;
+                    this.jump_unless_equal(*depth, &a, &b, exit)
+                })
+            }
+            _ => this.test(expr, on, target),
         })
     }
 
-    fn test(&mut self, node: &Node, on: bool, target: Label) -> Compiled<()> {
-        if let Node::Chain(a, rest) = node
+    fn test(&mut self, expr: &TypedExpr, on: bool, target: Label) -> Compiled<()> {
+        if let TypedExpr::Chain(a, rest) = expr
             && let [(operator, b)] = &rest[..]
             && operator.is_comparison()
         {
             let (a, b) = (self.value(a)?, self.value(b)?);
             return self.compare(*operator, [&a, &b], on, target);
         }
-        let value = self.value(node)?;
+        let value = self.value(expr)?;
         self.compare(Operator::Equal, [&value, &Operand::constant(true)], on, target)
     }
 
-    /// Jumps to `target` if `tests` take their early exit or, without `on_exit`, if they do not.
-    fn decide(
+    /// Compiles a short-circuit evaluation. `tests` emits code that jumps to the label it is given
+    /// to exit early. The result jumps to `target` if "exited early" equals `on_exit`.
+    fn short_circuit(
         &mut self,
         on_exit: bool,
         target: Label,
@@ -60,20 +63,26 @@ impl Compiler<'_> {
         let exit = self.asm.label();
         self.scoped(|this| tests(this, exit))?;
         self.asm.jump(target);
-        self.asm.place(exit);
+        self.asm.bind(exit);
         Ok(())
     }
 
     /// Jumps to `differ` unless two values with lists this deep are equal.
-    fn same(&mut self, depth: usize, a: &Operand, b: &Operand, differ: Label) -> Compiled<()> {
+    fn jump_unless_equal(
+        &mut self,
+        depth: usize,
+        a: &Operand,
+        b: &Operand,
+        differ: Label,
+    ) -> Compiled<()> {
         if depth == 0 {
             return self.compare(Operator::Equal, [a, b], false, differ);
         }
-        let (rounds, len) = (self.items(a)?, self.len(b)?);
-        self.compare(Operator::Equal, [&rounds.end, &len], false, differ)?;
-        self.unroll(&rounds, &|this, position, item| {
+        let (range, len) = (self.items(a)?, self.len(b)?);
+        self.compare(Operator::Equal, [&range.end, &len], false, differ)?;
+        self.unroll(&range, &|this, position, item| {
             let other = this.index(b, &Operand::constant(position))?;
-            this.same(depth - 1, &item, &other, differ)
+            this.jump_unless_equal(depth - 1, &item, &other, differ)
         })
     }
 
@@ -93,15 +102,16 @@ impl Compiler<'_> {
             self.asm.jump(target);
             return Ok(());
         }
-        let pattern = match (a.known(), b.known()) {
+        let pattern = match (a.as_constant(), b.as_constant()) {
             (_, Some(value)) => pattern(a.term, value),
             (Some(value), _) => pattern(b.term, value),
             _ => None,
         };
         self.emit(match pattern.filter(|_| taken == EQUAL || possible & !taken == EQUAL) {
-            // Tests that jump on a mismatch are the ones that merge, and one bit can be either kind.
+            // Only tests that jump on a mismatch can be merged. A test of one bit can be put in
+            // that form by inverting the bit.
             Some(pattern) if taken == EQUAL && pattern.mask.is_power_of_two() => {
-                let pattern = Pattern { bits: pattern.bits ^ pattern.mask, ..pattern };
+                let pattern = BitPattern { bits: pattern.bits ^ pattern.mask, ..pattern };
                 Op::Test { on_match: false, target, pattern }
             }
             Some(pattern) => Op::Test { on_match: taken == EQUAL, target, pattern },
@@ -110,10 +120,10 @@ impl Compiler<'_> {
     }
 }
 
-/// The bits for which `term` has this value.
-pub(super) fn pattern(term: Term, value: i64) -> Option<Pattern> {
+/// The bit pattern that is equivalent to `term == value`, if there is one.
+pub(super) fn pattern(term: Term, value: i64) -> Option<BitPattern> {
     let Term { word, shift, scale, mask, offset } = term;
     let stored = value.wrapping_sub(offset).wrapping_mul(scale.into()) as u64;
     let is_exact = matches!(scale, 1 | -1) && stored <= mask;
-    is_exact.then_some(Pattern { word, mask: mask << shift, bits: stored << shift })
+    is_exact.then_some(BitPattern { word, mask: mask << shift, bits: stored << shift })
 }

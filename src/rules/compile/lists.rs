@@ -1,18 +1,18 @@
-//! Compiles lists, and what runs over a list or a range.
+//! Compiles lists, and loops over a list or a range.
 
 use std::rc::Rc;
 
 use super::assembler::Label;
 use super::operand::{Bounds, Operand};
-use super::{Compiled, Compiler, Halt};
+use super::{Abort, Compiled, Compiler};
 use crate::rules::layout::{Field, Layout};
-use crate::rules::model::{Node, Source};
+use crate::rules::model::{Source, TypedExpr};
 use crate::rules::operator::Operator;
 use crate::rules::run::machine::{LENGTH_SHIFT, Op, Term, entry};
 use crate::rules::value::{NameSet, Value};
 
-/// The rounds of a loop: the values of a range, or the positions in a list.
-pub(super) struct Rounds {
+/// The iterations of a loop: the values of a range, or the positions in a list.
+pub(super) struct LoopRange {
     pub start: Operand,
     pub end: Operand,
     pub is_inclusive: bool,
@@ -20,9 +20,9 @@ pub(super) struct Rounds {
 }
 
 impl Compiler<'_> {
-    pub fn lay_out(&mut self, layout: &Layout) -> Compiled<()> {
+    pub fn bind_variables(&mut self, layout: &Layout) -> Compiled<()> {
         let mut fields = &layout.fields[..];
-        for variable in &self.model.vocabulary.variables {
+        for variable in &self.model.symbols.variables {
             let bounds = Bounds::new(variable.domain.low, variable.domain.high);
             let operand = self.cells(&variable.start, &bounds, &mut fields)?;
             self.variables.push(operand);
@@ -54,11 +54,11 @@ impl Compiler<'_> {
         Ok(list)
     }
 
-    pub fn literal(&mut self, items: &[Node]) -> Compiled<Operand> {
+    pub fn literal(&mut self, items: &[TypedExpr]) -> Compiled<Operand> {
         self.list(items.iter(), Self::value)
     }
 
-    pub fn repeat(&mut self, item: &Node, count: usize) -> Compiled<Operand> {
+    pub fn repeat(&mut self, item: &TypedExpr, count: usize) -> Compiled<Operand> {
         let item = self.value(item)?;
         self.list(0..count, |_, _| Ok(item.clone()))
     }
@@ -68,25 +68,27 @@ impl Compiler<'_> {
         items: impl ExactSizeIterator<Item = T>,
         mut compile: impl FnMut(&mut Self, T) -> Compiled<Operand>,
     ) -> Compiled<Operand> {
-        self.fuel.keep(items.len())?;
+        self.steps.spend_on_storage(items.len())?;
         let items = items.map(|item| compile(self, item)).collect::<Compiled<Vec<_>>>()?;
         let mut list =
             Operand::constant((items.len() as i64) << LENGTH_SHIFT | self.table.len() as i64);
         let bounds = items.iter().map(|item| item.bounds.clone());
-        list.bounds.items = bounds.reduce(|a, b| a.hull(&b)).map(Rc::new);
-        list.bounds.follows_state = items.iter().any(|item| self.follows_state(item));
+        list.bounds.items = bounds.reduce(|a, b| a.union(&b)).map(Rc::new);
+        list.bounds.aliases_state = items.iter().any(|item| self.aliases_state(item));
         self.table.extend(items);
         Ok(list)
     }
 
     pub fn len(&mut self, list: &Operand) -> Compiled<Operand> {
         let unit = Operand::constant(1_i64 << LENGTH_SHIFT);
-        self.binary(Operator::Divide, list, &unit, self.asm.free)
+        self.binary(Operator::Divide, list, &unit, self.asm.next_slot)
     }
 
-    /// The item, if it is known beforehand which it is.
+    /// The item, if both the list and the index are known at compile time.
     pub fn known_item(&mut self, list: &Operand, index: &Operand) -> Compiled<Option<Operand>> {
-        let Some((list, index)) = list.known().zip(index.known()) else { return Ok(None) };
+        let Some((list, index)) = list.as_constant().zip(index.as_constant()) else {
+            return Ok(None);
+        };
         entry(list, index)
             .map(|at| Ok(self.table[at].clone()))
             .unwrap_or_else(|| self.fault())
@@ -100,90 +102,97 @@ impl Compiler<'_> {
         let Some(bounds) = &list.bounds.items else { return self.fault() };
         let to = self.slot()?;
         self.emit(Op::Load { list: list.term, index: index.term, to })?;
-        Ok(Operand::held(to, Bounds::clone(bounds)))
+        Ok(Operand::in_field(to, Bounds::clone(bounds)))
     }
 
-    /// Where `name` lies in `set`. For another name it is a fault, or -1, which no list has.
+    /// The position of `name` in `set`. A non-member gives a fault, or -1, which is a fault as an
+    /// index.
     pub fn position(&mut self, set: &NameSet, name: &Operand) -> Compiled<Operand> {
         let offset =
-            self.binary(Operator::Subtract, name, &Operand::constant(set.low), self.asm.free)?;
+            self.binary(Operator::Subtract, name, &Operand::constant(set.low), self.asm.next_slot)?;
         let positions = self.constant(&set.positions)?;
         self.index(&positions, &offset)
     }
 
-    fn follows_state(&self, Operand { term, bounds }: &Operand) -> bool {
-        bounds.follows_state || term.mask != 0 && usize::from(term.word) < self.words
+    fn aliases_state(&self, Operand { term, bounds }: &Operand) -> bool {
+        bounds.aliases_state || term.mask != 0 && usize::from(term.word) < self.words
     }
 
-    /// The value as it is now, which later assignments leave alone.
+    /// A copy of the value that later assignments to the state do not change.
     pub fn snapshot(&mut self, value: Operand) -> Compiled<Operand> {
-        if !self.follows_state(&value) {
+        if !self.aliases_state(&value) {
             return Ok(value);
         }
-        if !value.bounds.follows_state {
+        if !value.bounds.aliases_state {
             let to = self.slot()?;
             self.emit(Op::Copy { a: value.term, to })?;
-            return Ok(Operand::held(to, value.bounds));
+            return Ok(Operand::in_field(to, value.bounds));
         }
         let why = "the items and the length of a list that is kept cannot both depend on the state";
-        let len = self.len(&value)?.known().ok_or_else(|| Halt::Refused(why.to_owned()))?;
+        let len = self.len(&value)?.as_constant().ok_or_else(|| Abort::Refused(why.to_owned()))?;
         self.list(0..len as u32, |this, position| {
             let item = this.index(&value, &Operand::constant(position))?;
             this.snapshot(item)
         })
     }
 
-    pub fn rounds(&mut self, source: &Source) -> Compiled<Rounds> {
+    pub fn loop_over(&mut self, source: &Source) -> Compiled<LoopRange> {
         match source {
             Source::Range { start, end, is_inclusive } => {
                 let (start, end) = (self.value(start)?, self.value(end)?);
-                Ok(Rounds { start, end, is_inclusive: *is_inclusive, list: None })
+                Ok(LoopRange { start, end, is_inclusive: *is_inclusive, list: None })
             }
             Source::Items(list) => self.value(list).and_then(|list| self.items(&list)),
         }
     }
 
-    pub fn items(&mut self, list: &Operand) -> Compiled<Rounds> {
+    pub fn items(&mut self, list: &Operand) -> Compiled<LoopRange> {
         let (start, end) = (Operand::constant(0), self.len(list)?);
-        Ok(Rounds { start, end, is_inclusive: false, list: Some(list.clone()) })
+        Ok(LoopRange { start, end, is_inclusive: false, list: Some(list.clone()) })
     }
 
-    /// Every round that there may be.
-    pub fn candidates(&mut self, rounds: &Rounds) -> Compiled<impl Iterator<Item = i64> + use<>> {
-        Ok(self.fuel.rounds(
-            rounds.start.bounds.low,
-            rounds.end.bounds.high,
-            rounds.is_inclusive,
-        )?)
+    /// Every iteration that can occur in any state, going by the bounds of the two ends.
+    pub fn possible_iterations(
+        &mut self,
+        range: &LoopRange,
+    ) -> Compiled<impl Iterator<Item = i64> + use<>> {
+        Ok(self.steps.range(range.start.bounds.low, range.end.bounds.high, range.is_inclusive)?)
     }
 
-    /// Jumps to `skip` unless `round` is one of the rounds.
-    pub fn admit(&mut self, rounds: &Rounds, round: i64, skip: Label) -> Compiled<()> {
-        let before = if rounds.is_inclusive { Operator::AtMost } else { Operator::Less };
-        let round = Operand::constant(round);
-        self.compare(Operator::AtLeast, [&round, &rounds.start], false, skip)?;
-        self.compare(before, [&round, &rounds.end], false, skip)
+    /// Jumps to `skip` unless `iteration` is within the range at run time.
+    pub fn skip_unless_in_range(
+        &mut self,
+        range: &LoopRange,
+        iteration: i64,
+        skip: Label,
+    ) -> Compiled<()> {
+        let before = if range.is_inclusive { Operator::AtMost } else { Operator::Less };
+        let iteration = Operand::constant(iteration);
+        self.compare(Operator::AtLeast, [&iteration, &range.start], false, skip)?;
+        self.compare(before, [&iteration, &range.end], false, skip)
     }
 
-    pub fn item(&mut self, rounds: &Rounds, round: i64) -> Compiled<Operand> {
-        let round = Operand::constant(round);
-        rounds.list.as_ref().map(|list| self.index(list, &round)).unwrap_or(Ok(round))
+    pub fn item(&mut self, range: &LoopRange, iteration: i64) -> Compiled<Operand> {
+        let iteration = Operand::constant(iteration);
+        range.list.as_ref().map(|list| self.index(list, &iteration)).unwrap_or(Ok(iteration))
     }
 
-    /// Compiles `body` for each round that can be reached, with the round and its item.
+    /// Unrolls a loop: compiles `body` for each reachable iteration, with its index and its item.
     pub fn unroll(
         &mut self,
-        rounds: &Rounds,
+        range: &LoopRange,
         body: &dyn Fn(&mut Self, i64, Operand) -> Compiled<()>,
     ) -> Compiled<()> {
-        for round in self.candidates(rounds)? {
+        for iteration in self.possible_iterations(range)? {
             if !self.asm.is_reachable {
                 break;
             }
             let skip = self.asm.label();
-            self.admit(rounds, round, skip)?;
-            self.scoped(|this| this.item(rounds, round).and_then(|item| body(this, round, item)))?;
-            self.asm.place(skip);
+            self.skip_unless_in_range(range, iteration, skip)?;
+            self.scoped(|this| {
+                this.item(range, iteration).and_then(|item| body(this, iteration, item))
+            })?;
+            self.asm.bind(skip);
         }
         Ok(())
     }

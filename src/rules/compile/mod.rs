@@ -1,15 +1,16 @@
-//! Compiles a model: expands each `each`, unrolls loops, and works out all that it can beforehand.
+//! Compiles a model to bytecode: expands each `each`, unrolls loops, and folds constants.
 //!
-//! Every value carries its bounds, which settle comparisons and say how far to unroll a loop
-//! whose ends depend on the state. Code that may have a fault is never dropped or overtaken.
+//! Interval analysis gives every value its bounds, which decide some comparisons at compile time
+//! and say how far to unroll a loop whose ends depend on the state. Code that may fault is never
+//! removed or reordered, so faults happen as they do in the interpreter.
 
-mod actions;
 mod assembler;
-mod cases;
 mod conditions;
 mod lists;
 mod moves;
 mod operand;
+mod specialize;
+mod statements;
 mod values;
 
 use assembler::Assembler;
@@ -18,21 +19,21 @@ use moves::Case;
 use operand::Operand;
 
 use super::layout::{Field, Layout};
-use super::limits::{Fuel, MAX_SLOTS, MAX_STEPS, OutOfFuel};
-use super::model::{Model, Node};
+use super::limits::{MAX_SLOTS, MAX_STEPS, OutOfSteps, StepBudget};
+use super::model::{Model, TypedExpr};
+use super::run::filter::{MOVES_PER_FILTER, MoveFilter};
 use super::run::machine::{Op, REJECT, Term};
 use super::run::program::{Code, Formula, Program};
-use super::run::sieve::{MOVES_IN_A_SIEVE, Sieve};
 use super::value::Value;
 use crate::Invalid;
 
-/// `words` is the width of a state, which may be more than the layout needs.
-/// `by_cases` allows the optimisation of that name, which leaves the plainer code unused.
+/// `words` is the width of a state, which may be more than the layout needs. `specialize` enables
+/// partial evaluation; tests turn it off to exercise the unspecialized code.
 pub(super) fn compile(
     model: &Model,
     layout: &Layout,
     words: usize,
-    by_cases: bool,
+    specialize: bool,
 ) -> Result<Program, Invalid> {
     let mut compiler = Compiler {
         model,
@@ -44,21 +45,21 @@ pub(super) fn compile(
         variables: Vec::new(),
         case: Case::new(),
         locals: Vec::new(),
-        fuel: Fuel::new(MAX_STEPS),
+        steps: StepBudget::new(MAX_STEPS),
     };
-    let place = |field| move |halt: Halt| halt.invalid().field(field);
-    compiler.lay_out(layout).map_err(place("state"))?;
+    let locate = |field| move |abort: Abort| abort.invalid().field(field);
+    compiler.bind_variables(layout).map_err(locate("state"))?;
     let moves = compiler.moves(&[Case::new()])?;
-    let goal = compiler.condition(&model.goal).map_err(place("goal"))?;
-    let always = compiler.condition(model.always.as_ref().unwrap_or(&Node::scalar(true)));
-    let always = always.map_err(place("always"))?;
-    let heuristic = compiler.formula(model.heuristic.as_ref().unwrap_or(&Node::scalar(0)));
-    let heuristic = heuristic.map_err(place("heuristic"))?;
-    let moves = by_cases.then(|| compiler.by_cases(&moves)).flatten().unwrap_or(moves);
+    let goal = compiler.condition(&model.goal).map_err(locate("goal"))?;
+    let always = compiler.condition(model.always.as_ref().unwrap_or(&TypedExpr::scalar(true)));
+    let always = always.map_err(locate("always"))?;
+    let heuristic = compiler.formula(model.heuristic.as_ref().unwrap_or(&TypedExpr::scalar(0)));
+    let heuristic = heuristic.map_err(locate("heuristic"))?;
+    let moves = specialize.then(|| compiler.specialize(&moves)).flatten().unwrap_or(moves);
     Ok(Program {
         table: compiler.table.iter().map(|item| item.term).collect(),
         frame_size: compiler.frame_size,
-        sieves: moves.patterns.chunks(MOVES_IN_A_SIEVE).map(Sieve::new).collect(),
+        filters: moves.patterns.chunks(MOVES_PER_FILTER).map(MoveFilter::new).collect(),
         moves: moves.code,
         origins: moves.origins,
         goal,
@@ -68,15 +69,16 @@ pub(super) fn compile(
 }
 
 /// Why a piece of code was not compiled to its end.
-enum Halt {
-    /// It is certain to have a fault, so it has no value and what follows is never reached.
+enum Abort {
+    /// The code always faults, so it has no value and what follows it is unreachable.
     Fault,
+    /// The puzzle exceeds a limit, and is rejected with this message.
     Refused(String),
 }
 
-type Compiled<T> = Result<T, Halt>;
+type Compiled<T> = Result<T, Abort>;
 
-impl Halt {
+impl Abort {
     fn invalid(self) -> Invalid {
         match self {
             Self::Refused(why) => Invalid::new(why),
@@ -85,16 +87,17 @@ impl Halt {
     }
 }
 
-impl From<OutOfFuel> for Halt {
-    fn from(spent: OutOfFuel) -> Self {
-        Self::Refused(spent.into())
+impl From<OutOfSteps> for Abort {
+    fn from(exhausted: OutOfSteps) -> Self {
+        Self::Refused(exhausted.into())
     }
 }
 
-/// Carries on after a certain fault, since other ways may lead past it.
-fn survive<T>(result: Compiled<T>) -> Compiled<Option<T>> {
+/// Turns `Abort::Fault` into `None`, so that compilation continues: other control-flow paths may
+/// bypass the code that faults.
+fn recover_from_fault<T>(result: Compiled<T>) -> Compiled<Option<T>> {
     match result {
-        Err(Halt::Fault) => Ok(None),
+        Err(Abort::Fault) => Ok(None),
         other => other.map(Some),
     }
 }
@@ -111,17 +114,18 @@ struct Compiler<'a> {
     variables: Vec<Operand>,
     case: Case,
     locals: Vec<Operand>,
-    fuel: Fuel,
+    steps: StepBudget,
 }
 
 impl Compiler<'_> {
-    fn condition(&mut self, node: &Node) -> Compiled<Code> {
-        self.branch(node, false, REJECT)?;
+    fn condition(&mut self, expr: &TypedExpr) -> Compiled<Code> {
+        self.branch(expr, false, REJECT)?;
         Ok(self.take_code().finish())
     }
 
-    fn formula(&mut self, node: &Node) -> Compiled<Formula> {
-        let result = survive(self.value(node))?.map_or(Term::constant(0), |result| result.term);
+    fn formula(&mut self, expr: &TypedExpr) -> Compiled<Formula> {
+        let result =
+            recover_from_fault(self.value(expr))?.map_or(Term::constant(0), |result| result.term);
         Ok(Formula { code: self.take_code().finish(), result })
     }
 
@@ -130,34 +134,35 @@ impl Compiler<'_> {
     }
 
     fn emit(&mut self, op: Op) -> Compiled<()> {
-        self.fuel.keep(1)?;
+        self.steps.spend_on_storage(1)?;
         self.asm.push(op);
         Ok(())
     }
 
     fn fault<T>(&mut self) -> Compiled<T> {
         self.emit(Op::Fault)?;
-        Err(Halt::Fault)
+        Err(Abort::Fault)
     }
 
-    /// A free slot of the frame, which takes any value.
+    /// Allocates a slot of the frame for a temporary, which can hold any `i64`.
     fn slot(&mut self) -> Compiled<Field> {
-        let word = self.asm.free as u16;
-        self.asm.free += 1;
-        self.frame_size = self.frame_size.max(self.asm.free);
+        let word = self.asm.next_slot as u16;
+        self.asm.next_slot += 1;
+        self.frame_size = self.frame_size.max(self.asm.next_slot);
         if self.frame_size > MAX_SLOTS {
-            return Err(Halt::Refused(format!("this holds over {MAX_SLOTS} values at one time")));
+            return Err(Abort::Refused(format!("this holds over {MAX_SLOTS} values at one time")));
         }
         Ok(Field { word, shift: 0, mask: u64::MAX, low: 0, span: u64::MAX })
     }
 
-    /// Does work that leaves no value behind, and frees the slots that it took.
+    /// Runs `work` unless the code is unreachable, and then frees the slots and locals that it
+    /// took.
     fn scoped(&mut self, work: impl FnOnce(&mut Self) -> Compiled<()>) -> Compiled<()> {
-        let (free, locals) = (self.asm.free, self.locals.len());
+        let (free, locals) = (self.asm.next_slot, self.locals.len());
         if self.asm.is_reachable {
-            survive(work(self))?;
+            recover_from_fault(work(self))?;
         }
-        self.asm.free = free;
+        self.asm.next_slot = free;
         self.locals.truncate(locals);
         Ok(())
     }

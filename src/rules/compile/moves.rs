@@ -1,26 +1,26 @@
-//! Expands each rule into its moves.
+//! Grounding: expands each rule into one move for each choice of its `each`.
 
 use super::assembler::Assembler;
 use super::operand::Operand;
-use super::{Compiled, Compiler, Halt, survive};
+use super::{Abort, Compiled, Compiler, recover_from_fault};
 use crate::Invalid;
 use crate::rules::limits::MAX_MOVES;
 use crate::rules::operator::Operator;
-use crate::rules::run::machine::{Pattern, REJECT};
-use crate::rules::run::program::{Code, Formula, Origin};
+use crate::rules::run::machine::{BitPattern, REJECT};
+use crate::rules::run::program::{Code, Formula, MoveOrigin};
 
-/// Variables, each with its value at this point of the code if that is known.
+/// The variables that the code is specialized on, each with its value if that is still known.
 pub(super) type Case = Vec<(usize, Option<i64>)>;
 
 #[derive(Default)]
 pub(super) struct Moves {
-    pub patterns: Vec<Vec<Pattern>>,
+    pub patterns: Vec<Vec<BitPattern>>,
     pub code: Vec<Code>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<MoveOrigin>,
     /// The rule that is being expanded, and what has been chosen of its `each`.
     rule: usize,
     choices: Vec<i64>,
-    /// The field of the rule to blame if the puzzle proves too large.
+    /// The field of the rule that an error points at, if the puzzle proves too large.
     field: &'static str,
 }
 
@@ -48,29 +48,31 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Where `each` depends on the state, the code so far opens every move that follows from it.
+    /// Expands the next name of `each`, recursively. If its range depends on the state, the code
+    /// that computes the range becomes a prefix of every move that is expanded from it.
     fn expand(&mut self, moves: &mut Moves) -> Compiled<()> {
         let Some(source) = self.model.rules[moves.rule].each.get(moves.choices.len()) else {
-            return self.chosen(moves);
+            return self.compile_move(moves);
         };
         moves.field = "each";
         let before = self.asm.len();
-        let rounds = survive(self.rounds(source))?;
-        let opening = self.fork()?;
-        if opening.len() > before {
-            // A fault in finding the rounds counts even if there prove to be none.
+        let range = recover_from_fault(self.loop_over(source))?;
+        let prefix = self.clone_code()?;
+        if prefix.len() > before {
+            // A fault in computing the range must be reported even if the range is empty, so add a
+            // move that only runs the prefix and rejects.
             self.asm.jump(REJECT);
             moves.add(self.take_code(), Formula::unit())?;
         }
-        let Some(rounds) = rounds else { return Ok(()) };
-        for round in self.candidates(&rounds)? {
+        let Some(range) = range else { return Ok(()) };
+        for iteration in self.possible_iterations(&range)? {
             moves.field = "each";
-            self.fuel.keep(opening.size())?;
-            self.asm.clone_from(&opening);
-            self.admit(&rounds, round, REJECT)?;
-            let item = self.item(&rounds, round).and_then(|item| self.snapshot(item))?;
+            self.steps.spend_on_storage(prefix.size())?;
+            self.asm.clone_from(&prefix);
+            self.skip_unless_in_range(&range, iteration, REJECT)?;
+            let item = self.item(&range, iteration).and_then(|item| self.snapshot(item))?;
             self.locals.push(item);
-            moves.choices.push(round);
+            moves.choices.push(iteration);
             self.expand(moves)?;
             moves.choices.pop();
             self.locals.pop();
@@ -78,16 +80,16 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn fork(&mut self) -> Compiled<Assembler> {
-        self.fuel.keep(self.asm.size())?;
+    fn clone_code(&mut self) -> Compiled<Assembler> {
+        self.steps.spend_on_storage(self.asm.size())?;
         Ok(self.asm.clone())
     }
 
-    fn chosen(&mut self, moves: &mut Moves) -> Compiled<()> {
-        let (rule, opening) = (&self.model.rules[moves.rule], self.fork()?);
+    fn compile_move(&mut self, moves: &mut Moves) -> Compiled<()> {
+        let (rule, prefix) = (&self.model.rules[moves.rule], self.clone_code()?);
         moves.field = "when";
         self.branch(&rule.when, false, REJECT)?;
-        if self.asm.only_rejects() {
+        if self.asm.always_rejects() {
             return Ok(());
         }
         moves.field = "then";
@@ -95,10 +97,10 @@ impl Compiler<'_> {
         self.block(&rule.then)?;
         self.case = before;
         moves.field = "cost";
-        let opening_len = opening.len();
-        let code = std::mem::replace(&mut self.asm, opening);
+        let prefix_len = prefix.len();
+        let code = std::mem::replace(&mut self.asm, prefix);
         let mut cost = self.formula(&rule.cost)?;
-        if cost.code.len() == opening_len && cost.result.mask == 0 {
+        if cost.code.len() == prefix_len && cost.result.mask == 0 {
             cost.code = Code::default();
         }
         moves.field = "each";
@@ -109,12 +111,12 @@ impl Compiler<'_> {
 impl Moves {
     fn add(&mut self, code: Assembler, cost: Formula) -> Compiled<()> {
         if self.code.len() == MAX_MOVES {
-            return Err(Halt::Refused(format!("a puzzle may have {MAX_MOVES} moves at most")));
+            return Err(Abort::Refused(format!("a puzzle may have {MAX_MOVES} moves at most")));
         }
-        let (patterns, code) = code.finish_sifted();
+        let (patterns, code) = code.finish_with_preconditions();
         self.patterns.push(patterns);
         self.code.push(code);
-        self.origins.push(Origin { rule: self.rule, choices: self.choices[..].into(), cost });
+        self.origins.push(MoveOrigin { rule: self.rule, choices: self.choices[..].into(), cost });
         Ok(())
     }
 }

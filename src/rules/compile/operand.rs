@@ -1,4 +1,4 @@
-//! A value as the compiler sees it: how to read it, and what is known of it.
+//! A value as the compiler sees it: how to read it at run time, and the interval that it lies in.
 
 use std::rc::Rc;
 
@@ -10,27 +10,28 @@ use crate::rules::run::machine::{EQUAL, GREATER, LESS, Orderings, Term};
 pub(super) struct Bounds {
     pub low: i64,
     pub high: i64,
-    /// Of a list that may have items: what holds for all of them.
+    /// For a list that may have items: bounds that hold for all of them.
     pub items: Option<Rc<Bounds>>,
-    /// Whether this is a list whose items change with the state.
-    pub follows_state: bool,
+    /// Whether this is a list whose items are read from the state, so that an assignment changes
+    /// them.
+    pub aliases_state: bool,
 }
 
 impl Bounds {
     pub fn new(low: i64, high: i64) -> Self {
-        Self { low, high, items: None, follows_state: false }
+        Self { low, high, items: None, aliases_state: false }
     }
 
-    pub fn hull(&self, other: &Self) -> Self {
+    pub fn union(&self, other: &Self) -> Self {
         let items = match (&self.items, &other.items) {
-            (Some(a), Some(b)) => Some(Rc::new(a.hull(b))),
+            (Some(a), Some(b)) => Some(Rc::new(a.union(b))),
             (a, b) => a.as_ref().or(b.as_ref()).cloned(),
         };
-        let follows_state = self.follows_state || other.follows_state;
-        Self { low: self.low.min(other.low), high: self.high.max(other.high), items, follows_state }
+        let aliases_state = self.aliases_state || other.aliases_state;
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), items, aliases_state }
     }
 
-    /// The ways in which a value within these bounds may stand to one within the others.
+    /// The possible results of comparing a value within these bounds with one within `other`.
     pub fn orderings(&self, other: &Self) -> Orderings {
         let overlap = self.low <= other.high && other.low <= self.high;
         let cases =
@@ -38,7 +39,7 @@ impl Bounds {
         cases.iter().filter(|(may, _)| *may).map(|(_, ordering)| ordering).sum()
     }
 
-    /// The bounds of an operation's result, and whether it may have a fault instead.
+    /// Interval arithmetic: the bounds of an operation's result, and whether it may fault.
     pub fn of(operator: Operator, a: &Self, b: &Self) -> (Self, bool) {
         let [a_low, a_high, b_low, b_high] = [a.low, a.high, b.low, b.high].map(i128::from);
         // Each operation that uses this is monotonic in both operands.
@@ -95,19 +96,19 @@ impl Operand {
         Self { term: Term::constant(value), bounds: Bounds::new(value, value) }
     }
 
-    /// What lies in `field`, or a constant if the bounds leave one value.
-    pub fn held(field: Field, bounds: Bounds) -> Self {
+    /// The value in `field`, or a constant if the bounds allow only one value.
+    pub fn in_field(field: Field, bounds: Bounds) -> Self {
         let is_known = bounds.low == bounds.high;
         Self { term: if is_known { Term::constant(bounds.low) } else { Term::of(field) }, bounds }
     }
 
-    pub fn known(&self) -> Option<i64> {
+    pub fn as_constant(&self) -> Option<i64> {
         (self.bounds.low == self.bounds.high).then_some(self.bounds.low)
     }
 
-    /// The result of an operation that cannot overflow, where a term can express it.
+    /// Folds an operation into an affine `Term`, where one can express it. It must not overflow.
     pub fn folded(operator: Operator, a: &Self, b: &Self) -> Option<Term> {
-        let (term, scale, offset) = match (operator, a.known(), b.known()) {
+        let (term, scale, offset) = match (operator, a.as_constant(), b.as_constant()) {
             (Operator::Add, _, Some(b)) => (a.term, 1, b),
             (Operator::Add, Some(a), _) => (b.term, 1, a),
             (Operator::Subtract, _, Some(b)) => (a.term, 1, b.wrapping_neg()),

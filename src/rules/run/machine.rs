@@ -1,13 +1,13 @@
-//! The instructions that rules compile to, and the loop that runs them.
+//! The bytecode that rules compile to, and the virtual machine that runs it.
 //!
-//! Code works on a frame: the words of a state, and then a slot for each value that it holds.
-//! An operand reads, scales and offsets a part of the frame without a branch, so `5 - jug[1]`
-//! needs no instruction of its own. Jumps only go forward.
+//! Code runs on a frame: the words of a state, followed by a slot for each temporary. An operand
+//! (`Term`) is an affine function of one bit field of the frame, evaluated without a branch, so `5
+//! - jug[1]` needs no instruction of its own. Jumps only go forward, so all code terminates.
 
 use crate::rules::layout::Field;
 use crate::rules::operator::Operator;
 
-/// The target of a jump that ends the code with "no". Running off its end means "yes".
+/// The jump target that ends the code with the result `false`. Running off its end gives `true`.
 pub const REJECT: u32 = u32::MAX;
 
 /// `(frame[word] >> shift & mask) * scale + offset`, which is known not to overflow.
@@ -43,31 +43,32 @@ impl Term {
     }
 }
 
-/// A list is one number: its length, above where it starts in the table of terms.
+/// A list is encoded as one integer: its length shifted left by this, and in the low bits the index
+/// of its first item in the table of terms.
 pub const LENGTH_SHIFT: u32 = 32;
 
-/// Where an item of a list lies in the table.
+/// The index in the table of item `index` of `list`, or `None` if it is out of bounds.
 #[inline(always)]
 pub fn entry(list: i64, index: i64) -> Option<usize> {
     (0..list >> LENGTH_SHIFT).contains(&index).then(|| list as u32 as usize + index as usize)
 }
 
-/// Some bits of one word.
+/// Values for the bits of one word that `mask` selects.
 #[derive(Clone, Copy)]
-pub struct Pattern {
+pub struct BitPattern {
     pub word: u16,
     pub mask: u64,
     pub bits: u64,
 }
 
-impl Pattern {
+impl BitPattern {
     #[inline(always)]
     pub fn matches(&self, frame: &[u64]) -> bool {
         frame[usize::from(self.word)] & self.mask == self.bits
     }
 }
 
-/// Some of "less", "equal" and "greater", as bits.
+/// A set of comparison results, as a bit mask of `LESS`, `EQUAL` and `GREATER`.
 pub type Orderings = u8;
 pub const LESS: Orderings = 1;
 pub const EQUAL: Orderings = 2;
@@ -76,25 +77,26 @@ pub const GREATER: Orderings = 4;
 #[derive(Clone)]
 #[repr(u8)]
 pub enum Op {
-    /// Jumps if the pattern matches or, without `on_match`, if it does not.
+    /// Jumps if the result of matching the pattern equals `on_match`.
     Test {
         on_match: bool,
         target: u32,
-        pattern: Pattern,
+        pattern: BitPattern,
     },
-    /// Jumps if `a` stands to `b` in one of these orderings.
+    /// Jumps if comparing `a` with `b` gives one of these orderings.
     Branch {
         on: Orderings,
         target: u32,
         a: Term,
         b: Term,
     },
-    Set(Pattern),
+    /// Writes the pattern's bits.
+    Set(BitPattern),
     Copy {
         a: Term,
         to: Field,
     },
-    /// The commonest case of `Compute`, which spares a second dispatch.
+    /// A superinstruction for the commonest case of `Compute`, which saves a second dispatch.
     Add {
         a: Term,
         b: Term,
@@ -164,7 +166,7 @@ pub fn run(code: &[Op], mut next: usize, table: &[Term], frame: &mut [u64]) -> O
                     next = *target as usize;
                 }
             }
-            Op::Set(Pattern { word, mask, bits }) => {
+            Op::Set(BitPattern { word, mask, bits }) => {
                 let word = &mut frame[usize::from(*word)];
                 *word = *word & !mask | bits;
             }

@@ -1,5 +1,5 @@
-//! Compiled rules, and how they run. Running allocates nothing and looks up no name.
+//! Compiled rules, and their execution, which allocates nothing and looks up no names.
 
+pub(super) mod filter;
 pub(super) mod machine;
 pub(super) mod program;
-pub(super) mod sieve;

@@ -1,7 +1,7 @@
-//! A compiled puzzle, and the questions that a search asks of it. `None` stands for a fault.
+//! A compiled puzzle: move generation, the goal test and formulas. `None` stands for a fault.
 
+use super::filter::{MOVES_PER_FILTER, MoveFilter};
 use super::machine::{self, Op, REJECT, Term};
-use super::sieve::{MOVES_IN_A_SIEVE, Sieve};
 use crate::rules::limits::MAX_SLOTS;
 
 /// Nearly every puzzle fits a frame of this size, which is quick to clear.
@@ -9,6 +9,7 @@ const SMALL_FRAME: usize = 32;
 
 pub type Code = Box<[Op]>;
 
+/// A compiled numeric expression: run `code`, then read `result`.
 pub struct Formula {
     pub code: Code,
     pub result: Term,
@@ -25,7 +26,7 @@ impl Formula {
 }
 
 /// Where a move comes from, and what it costs.
-pub struct Origin {
+pub struct MoveOrigin {
     pub rule: usize,
     /// What `each` chose: the value of a range, or the position in a list.
     pub choices: Box<[i64]>,
@@ -36,10 +37,10 @@ pub struct Program {
     /// The items of every list.
     pub table: Vec<Term>,
     pub frame_size: usize,
-    pub sieves: Vec<Sieve>,
-    /// For each move, what the sieve leaves of its `when`, and its `then`.
+    pub filters: Vec<MoveFilter>,
+    /// For each move: the part of its `when` that the filter does not test, and then its `then`.
     pub moves: Vec<Code>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<MoveOrigin>,
     pub goal: Code,
     pub always: Code,
     pub heuristic: Formula,
@@ -68,11 +69,11 @@ impl Program {
         mut emit: impl FnMut(u32, [u64; WORDS]),
     ) -> Result<(), u32> {
         frame!(frame, self.frame_size);
-        for (first, sieve) in (0..).step_by(MOVES_IN_A_SIEVE).zip(&self.sieves) {
-            let mut left = sieve.sift(state);
-            while left != 0 {
-                let index = first + left.trailing_zeros();
-                left &= left - 1;
+        for (first, filter) in (0..).step_by(MOVES_PER_FILTER).zip(&self.filters) {
+            let mut candidates = filter.candidates(state);
+            while candidates != 0 {
+                let index = first + candidates.trailing_zeros();
+                candidates &= candidates - 1;
                 frame[..WORDS].copy_from_slice(state);
                 let code = &self.moves[index as usize];
                 if !machine::run(code, 0, &self.table, frame).ok_or(index)? {
@@ -95,7 +96,9 @@ impl Program {
         let mut next = 0;
         while let Some(op) = self.goal.get(next) {
             let Op::Test { on_match, target, pattern } = op else {
-                return self.finish(&self.goal, next, &Term::constant(1), state).map(|it| it == 1);
+                return self
+                    .run_in_new_frame(&self.goal, next, &Term::constant(1), state)
+                    .map(|it| it == 1);
             };
             next = if pattern.matches(state) == *on_match { *target as usize } else { next + 1 };
         }
@@ -104,12 +107,22 @@ impl Program {
 
     #[inline(always)]
     pub fn evaluate(&self, Formula { code, result }: &Formula, state: &[u64]) -> Option<i64> {
-        if code.is_empty() { Some(result.read(state)) } else { self.finish(code, 0, result, state) }
+        if code.is_empty() {
+            Some(result.read(state))
+        } else {
+            self.run_in_new_frame(code, 0, result, state)
+        }
     }
 
     /// The value of `result` after running `code` from `next`, or 0 if that rejects.
     #[inline]
-    fn finish(&self, code: &[Op], next: usize, result: &Term, state: &[u64]) -> Option<i64> {
+    fn run_in_new_frame(
+        &self,
+        code: &[Op],
+        next: usize,
+        result: &Term,
+        state: &[u64],
+    ) -> Option<i64> {
         frame!(frame, self.frame_size);
         frame[..state.len()].copy_from_slice(state);
         Some(if self.run(code, next, frame)? { result.read(frame) } else { 0 })

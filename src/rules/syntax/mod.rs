@@ -1,7 +1,7 @@
-//! The strings of a file as trees, with the place of each part.
+//! The parser: turns a file's strings into abstract syntax trees, with a source span for each part.
 //!
-//! Runs of operators and of indices are flat, so that only nesting, which is limited, makes a
-//! tree deep.
+//! Chains of operators and of indices are stored as flat lists. So only nesting, which is limited,
+//! makes a tree deep, and recursion over a tree cannot overflow the stack.
 
 mod expression;
 mod statement;
@@ -23,40 +23,40 @@ pub(super) fn error_at(span: &Span, message: impl Into<String>) -> Invalid {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Word<'a> {
+pub(super) struct Token<'a> {
     pub text: &'a str,
     pub span: Span,
 }
 
 pub(super) struct Expr<'a> {
-    pub form: Form<'a>,
+    pub kind: ExprKind<'a>,
     pub span: Span,
 }
 
-pub(super) enum Form<'a> {
+pub(super) enum ExprKind<'a> {
     Number(i64),
     Bool(bool),
     Name(&'a str),
     List(Vec<Expr<'a>>),
     /// `[item; count]`
     Repeat(Box<[Expr<'a>; 2]>),
-    Set(Vec<Word<'a>>),
+    Set(Vec<Token<'a>>),
     Negate(Box<Expr<'a>>),
     Not(Box<Expr<'a>>),
     /// One comparison, or arithmetic that is applied from the left.
     Chain(Box<Expr<'a>>, Vec<(Operator, Expr<'a>)>),
     /// `||` if the flag is set, and otherwise `&&`.
-    Junction(bool, Vec<Expr<'a>>),
+    Logical(bool, Vec<Expr<'a>>),
     Index(Box<Expr<'a>>, Vec<Expr<'a>>),
     If(Box<[Expr<'a>; 3]>),
-    Call(Word<'a>, Vec<Expr<'a>>),
+    Call(Token<'a>, Vec<Expr<'a>>),
     /// `any(i in 0..n: body)`
-    Fold(Word<'a>, Vec<Binder<'a>>, Box<Expr<'a>>),
+    Fold(Token<'a>, Vec<Binder<'a>>, Box<Expr<'a>>),
 }
 
 /// `name in source`
 pub(super) struct Binder<'a> {
-    pub name: Word<'a>,
+    pub name: Token<'a>,
     pub source: Source<'a>,
 }
 
@@ -66,7 +66,7 @@ pub(super) enum Source<'a> {
 }
 
 pub(super) enum Statement<'a> {
-    Let(Word<'a>, Expr<'a>),
+    Let(Token<'a>, Expr<'a>),
     Assign { target: Expr<'a>, operator: Option<Operator>, value: Expr<'a> },
     If(Expr<'a>, Vec<Statement<'a>>, Vec<Statement<'a>>),
     For(Vec<Binder<'a>>, Vec<Statement<'a>>),
@@ -74,7 +74,7 @@ pub(super) enum Statement<'a> {
 
 /// `name: shape = value`
 pub(super) struct Declaration<'a> {
-    pub name: Word<'a>,
+    pub name: Token<'a>,
     pub shape: Option<Shape<'a>>,
     pub value: Expr<'a>,
 }
@@ -86,8 +86,8 @@ pub(super) struct Shape<'a> {
     pub dimensions: Vec<Expr<'a>>,
 }
 
-/// A part of a move's name.
-pub(super) enum Piece<Hole> {
+/// A part of a move's name: literal text, or an `{expression}` to fill in.
+pub(super) enum NamePart<Placeholder> {
     Text(String),
-    Hole(Hole),
+    Placeholder(Placeholder),
 }

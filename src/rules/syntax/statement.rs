@@ -5,16 +5,20 @@ use winnow::combinator::{alt, delimited, opt, peek, preceded, repeat_till, termi
 use winnow::token::any;
 
 use super::expression::{binders, expression, indexed, name, source, spanned};
-use super::tokens::{Context, Parsed, Tokens, expect, need, nested, read, refuse, tokens};
-use super::{Declaration, Expr, Piece, Shape, Statement, Word, error_at};
+use super::tokens::{
+    Context, Parsed, Tokens, expect, fail_at, nested, parse_tokens, required, tokenize,
+};
+use super::{Declaration, Expr, NamePart, Shape, Statement, Token, error_at};
 use crate::Invalid;
 use crate::rules::operator::Operator;
 
 pub fn statements<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Vec<Statement<'a>>> {
     let end = || peek(alt(("", "}")));
-    let simple = terminated(alt((binding, assignment)), alt((end().void(), expect(";"))));
-    let statement =
-        need("a statement", alt((terminated(alt((branches, repeated)), opt(";")), simple)));
+    let simple = terminated(alt((let_statement, assignment)), alt((end().void(), expect(";"))));
+    let statement = required(
+        "a statement",
+        alt((terminated(alt((if_statement, for_statement)), opt(";")), simple)),
+    );
     repeat_till(0.., statement, end()).map(|(statements, _)| statements).parse_next(input)
 }
 
@@ -22,31 +26,31 @@ fn block<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Vec<Statement<'a>>> {
     delimited(expect("{"), statements, expect("}")).parse_next(input)
 }
 
-fn binding<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
-    let word = preceded("let", need("a name", name)).parse_next(input)?;
-    if word.text == "mut" && peek(name).parse_next(input).is_ok() {
+fn let_statement<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+    let token = preceded("let", required("a name", name)).parse_next(input)?;
+    if token.text == "mut" && peek(name).parse_next(input).is_ok() {
         let hint = "use `sum` or `count`, or a second `let` of the same name";
-        return refuse(&word.span, "a `let` cannot change", Some(hint));
+        return fail_at(&token.span, "a `let` cannot change", Some(hint));
     }
-    Ok(Statement::Let(word, preceded(expect("="), expression).parse_next(input)?))
+    Ok(Statement::Let(token, preceded(expect("="), expression).parse_next(input)?))
 }
 
-fn branches<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
-    let no = opt(preceded("else", alt((branches.map(|next| vec![next]), block))));
+fn if_statement<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+    let no = opt(preceded("else", alt((if_statement.map(|next| vec![next]), block))));
     let (condition, yes, no) = preceded("if", nested((expression, block, no))).parse_next(input)?;
     Ok(Statement::If(condition, yes, no.unwrap_or_default()))
 }
 
-fn repeated<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
+fn for_statement<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
     let (binders, body) = preceded("for", nested((binders, block))).parse_next(input)?;
     Ok(Statement::For(binders, body))
 }
 
 fn assignment<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
-    let compound = |word: &Word| Operator::written(word.text.strip_suffix('=')?);
+    let compound = |token: &Token| Operator::written(token.text.strip_suffix('=')?);
     let compound = any.verify_map(compound).verify(|it: &Operator| !it.is_comparison());
     let sign =
-        need("an assignment such as `=` or `+=`", alt(("=".value(None), compound.map(Some))));
+        required("an assignment such as `=` or `+=`", alt(("=".value(None), compound.map(Some))));
     let parts = preceded(peek(name), (spanned(indexed), sign, expression));
     parts
         .map(|(target, operator, value)| Statement::Assign { target, operator, value })
@@ -54,8 +58,8 @@ fn assignment<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Statement<'a>> {
 }
 
 pub fn declaration<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Declaration<'a>> {
-    let value = preceded(need("`=` and a value", "="), expression);
-    let parts = (need("a name", name), opt(preceded(":", shape)), value);
+    let value = preceded(required("`=` and a value", "="), expression);
+    let parts = (required("a name", name), opt(preceded(":", shape)), value);
     parts.map(|(name, shape, value)| Declaration { name, shape, value }).parse_next(input)
 }
 
@@ -71,22 +75,23 @@ fn shape<'a>(input: &mut Tokens<'_, 'a>) -> Parsed<Shape<'a>> {
 }
 
 /// A move's name: text with `{expression}` in it, and `{{` and `}}` for braces.
-pub fn template(text: &str) -> Result<Vec<Piece<Expr<'_>>>, Invalid> {
-    let (mut pieces, mut at) = (Vec::new(), 0);
+pub fn template(text: &str) -> Result<Vec<NamePart<Expr<'_>>>, Invalid> {
+    let (mut parts, mut at) = (Vec::new(), 0);
     while let Some(brace) = text[at..].find(['{', '}']).map(|offset| at + offset) {
         let is_doubled = text[brace..].starts_with("{{") || text[brace..].starts_with("}}");
-        pieces.push(Piece::Text(text[at..brace + usize::from(is_doubled)].to_owned()));
+        parts.push(NamePart::Text(text[at..brace + usize::from(is_doubled)].to_owned()));
         if is_doubled {
             at = brace + 2;
         } else if text[brace..].starts_with('}') {
             let error = error_at(&(brace..brace + 1), "this brace closes nothing");
             return Err(error.hint("`}}` stands for a brace"));
         } else {
-            let (hole, close) = read(&tokens(text, brace + 1), (expression, expect("}").span()))?;
-            pieces.push(Piece::Hole(hole));
+            let (placeholder, close) =
+                parse_tokens(&tokenize(text, brace + 1), (expression, expect("}").span()))?;
+            parts.push(NamePart::Placeholder(placeholder));
             at = close.end;
         }
     }
-    pieces.push(Piece::Text(text[at..].to_owned()));
-    Ok(pieces)
+    parts.push(NamePart::Text(text[at..].to_owned()));
+    Ok(parts)
 }

@@ -1,4 +1,4 @@
-//! Cuts a string into the tokens that the grammar reads, and puts its failures into words.
+//! The lexer, and the parser's error messages and nesting limit.
 
 use winnow::combinator::{alt, cut_err, eof, peek, preceded, repeat};
 use winnow::error::{AddContext, EmptyError, ErrMode, ParserError};
@@ -6,40 +6,42 @@ use winnow::stream::{Location, Stream, TokenSlice};
 use winnow::token::{any, one_of, take_till, take_while};
 use winnow::{LocatingSlice, ModalResult, Parser, Stateful};
 
-use super::{Span, Word, error_at};
+use super::{Span, Token, error_at};
 use crate::Invalid;
 use crate::rules::limits::MAX_NESTING;
 
-/// The state is the depth of nesting. Only the last step of a reading takes the last token.
-pub type Tokens<'t, 'a> = Stateful<TokenSlice<'t, Word<'a>>, usize>;
+/// The parser's input, whose state is the current nesting depth. The final token is consumed only
+/// when parsing ends, so `input[0]` always exists.
+pub type Tokens<'t, 'a> = Stateful<TokenSlice<'t, Token<'a>>, usize>;
 pub type Parsed<T> = ModalResult<T, Failure>;
 
-/// A rule of the grammar that gives a `T`.
-pub trait Rule<'t, 'a: 't, T>: Parser<Tokens<'t, 'a>, T, ErrMode<Failure>> {}
-impl<'t, 'a: 't, T, P: Parser<Tokens<'t, 'a>, T, ErrMode<Failure>>> Rule<'t, 'a, T> for P {}
+/// An alias for a winnow parser from tokens to a `T`.
+pub trait TokenParser<'t, 'a: 't, T>: Parser<Tokens<'t, 'a>, T, ErrMode<Failure>> {}
+impl<'t, 'a: 't, T, P: Parser<Tokens<'t, 'a>, T, ErrMode<Failure>>> TokenParser<'t, 'a, T> for P {}
 
-/// Reads all of `text` by one rule of the grammar.
+/// Parses the whole of `text` with `parser`.
 pub fn parse<'a, T>(
     text: &'a str,
-    rule: fn(&mut Tokens<'_, 'a>) -> Parsed<T>,
+    parser: fn(&mut Tokens<'_, 'a>) -> Parsed<T>,
 ) -> Result<T, Invalid> {
-    let tokens = tokens(text, 0);
-    read(&tokens, (rule, need("an operator or the end", ""))).map(|(tree, _)| tree)
+    let tokens = tokenize(text, 0);
+    parse_tokens(&tokens, (parser, required("an operator or the end", ""))).map(|(tree, _)| tree)
 }
 
-pub fn read<'t, 'a, T>(
-    tokens: &'t [Word<'a>],
-    mut rule: impl Rule<'t, 'a, T>,
+pub fn parse_tokens<'t, 'a, T>(
+    tokens: &'t [Token<'a>],
+    mut parser: impl TokenParser<'t, 'a, T>,
 ) -> Result<T, Invalid> {
-    let tree = rule.parse_next(&mut Stateful { input: TokenSlice::new(tokens), state: 0 });
+    let tree = parser.parse_next(&mut Stateful { input: TokenSlice::new(tokens), state: 0 });
     let error = |failure: ErrMode<Failure>| failure.into_inner().ok()?.0;
     tree.map_err(|failure| error(failure).map_or_else(|| Invalid::new("bad syntax"), |it| *it))
 }
 
-/// The tokens from `start`, up to and with the end, which is `""`, or a `}` that closes nothing.
-/// Any character is a token, so that the grammar can say what it wanted instead.
-pub fn tokens(text: &str, start: usize) -> Vec<Word<'_>> {
-    // Some systems type an accent as a character of its own, after its letter.
+/// The tokens from byte `start`, up to and including an unmatched `}` or the end, which is the
+/// token `""`. The lexer never fails: any other character is a token of its own, so that the parser
+/// can say what it expected instead.
+pub fn tokenize(text: &str, start: usize) -> Vec<Token<'_>> {
+    // The range allows combining accents, since some systems write `é` as two characters.
     let word =
         take_while::<_, _, EmptyError>(1.., (char::is_alphanumeric, '_', '\u{300}'..='\u{36f}'));
     let comment = ("//", take_till(0.., '\n')).take();
@@ -50,7 +52,7 @@ pub fn tokens(text: &str, start: usize) -> Vec<Word<'_>> {
     let (mut rest, mut tokens, mut braces) = (LocatingSlice::new(text), Vec::new(), 0);
     rest.next_slice(start);
     while let Ok((text, span)) = token.parse_next(&mut rest) {
-        tokens.push(Word { text, span });
+        tokens.push(Token { text, span });
         braces += isize::from(text == "{") - isize::from(text == "}");
         if text.is_empty() || braces < 0 {
             break;
@@ -59,13 +61,13 @@ pub fn tokens(text: &str, start: usize) -> Vec<Word<'_>> {
     tokens
 }
 
-impl PartialEq<&str> for Word<'_> {
+impl PartialEq<&str> for Token<'_> {
     fn eq(&self, text: &&str) -> bool {
         self.text == *text
     }
 }
 
-impl Location for Word<'_> {
+impl Location for Token<'_> {
     fn previous_token_end(&self) -> usize {
         self.span.end
     }
@@ -75,10 +77,10 @@ impl Location for Word<'_> {
     }
 }
 
-/// Empty while another rule may still match.
+/// A parse error. It is `None` while the parser may still backtrack to another alternative.
 pub struct Failure(Option<Box<Invalid>>);
 
-pub fn refuse<T>(span: &Span, message: impl Into<String>, hint: Option<&str>) -> Parsed<T> {
+pub fn fail_at<T>(span: &Span, message: impl Into<String>, hint: Option<&str>) -> Parsed<T> {
     let error = hint.into_iter().fold(error_at(span, message), Invalid::hint);
     Err(ErrMode::Cut(Failure(Some(error.into()))))
 }
@@ -124,12 +126,12 @@ impl<'t, 'a> AddContext<Tokens<'t, 'a>, Context> for Failure {
             text => format!("`{}`", text.escape_debug()),
         };
         let error = error_at(&input[0].span, format!("expected {wanted}, found {found}"));
-        let before = input.previous_tokens().next().map_or("", |word| word.text);
+        let before = input.previous_tokens().next().map_or("", |token| token.text);
         Self(Some(hint(before, input[0].text).into_iter().fold(error, Invalid::hint).into()))
     }
 }
 
-/// For the habits of other languages.
+/// A hint for syntax that is borrowed from another language.
 fn hint(before: &str, found: &str) -> Option<&'static str> {
     Some(match (before, found) {
         ("not", _) => "write `!`",
@@ -148,35 +150,38 @@ fn hint(before: &str, found: &str) -> Option<&'static str> {
     })
 }
 
-pub fn need<'t, 'a: 't, T>(
+/// Makes a failure of `parser` final, with the message "expected `wanted`".
+pub fn required<'t, 'a: 't, T>(
     wanted: &'static str,
-    rule: impl Rule<'t, 'a, T>,
-) -> impl Rule<'t, 'a, T> {
-    cut_err(rule).context(Context::Wanted(wanted))
+    parser: impl TokenParser<'t, 'a, T>,
+) -> impl TokenParser<'t, 'a, T> {
+    cut_err(parser).context(Context::Wanted(wanted))
 }
 
-pub fn expect<'t, 'a: 't>(symbol: &'static str) -> impl Rule<'t, 'a, ()> {
+pub fn expect<'t, 'a: 't>(symbol: &'static str) -> impl TokenParser<'t, 'a, ()> {
     cut_err(symbol.void()).context(Context::Symbol(symbol))
 }
 
-/// What ends an item of a list. A last comma is allowed.
-pub fn comma_or<'t, 'a: 't>(close: &'static str) -> impl Rule<'t, 'a, ()> {
+/// The separator after an item of a list. A trailing comma is allowed.
+pub fn comma_or<'t, 'a: 't>(close: &'static str) -> impl TokenParser<'t, 'a, ()> {
     cut_err(alt((",", peek(close))).void()).context(Context::CommaOr(close))
 }
 
-/// Goes a level deeper, until the enclosing [`nested`] ends.
-pub fn descend(input: &mut Tokens) -> Parsed<()> {
+/// Increases the nesting depth, until the enclosing [`nested`] restores it.
+pub fn enter_nesting(input: &mut Tokens) -> Parsed<()> {
     input.state += 1;
     if input.state <= MAX_NESTING {
         return Ok(());
     }
-    refuse(&input[0].span, format!("this is nested more than {MAX_NESTING} levels deep"), None)
+    fail_at(&input[0].span, format!("this is nested more than {MAX_NESTING} levels deep"), None)
 }
 
-pub fn nested<'t, 'a: 't, T>(mut rule: impl Rule<'t, 'a, T>) -> impl Rule<'t, 'a, T> {
+pub fn nested<'t, 'a: 't, T>(
+    mut parser: impl TokenParser<'t, 'a, T>,
+) -> impl TokenParser<'t, 'a, T> {
     move |input: &mut Tokens<'t, 'a>| {
         let depth = input.state;
-        descend(input)?;
-        rule.parse_next(input).inspect(|_| input.state = depth)
+        enter_nesting(input)?;
+        parser.parse_next(input).inspect(|_| input.state = depth)
     }
 }

@@ -1,4 +1,4 @@
-//! Compiled code against the tree walk, on random puzzles: the same moves, values and faults.
+//! A differential test: on random puzzles, bytecode and interpreter must agree, faults included.
 
 mod generate;
 
@@ -39,23 +39,23 @@ fn random_value(shape: &Value, domain: &Domain, random: &mut fastrand::Rng) -> V
 }
 
 /// The name, the next state and the cost of each move up to the first fault, and that fault.
-type Played = (Vec<(String, Vec<Value>, Result<u64, String>)>, Option<String>);
+type MovesAndFault = (Vec<(String, Vec<Value>, Result<u64, String>)>, Option<String>);
 
-fn walked_moves(model: &Model, state: &[Value]) -> Played {
+fn interpreted_moves(model: &Model, state: &[Value]) -> MovesAndFault {
     let mut moves = Vec::new();
-    let played = model.rules.iter().try_for_each(|rule| {
-        model.play(rule, state, &mut |walk, next| {
-            let cost = model.cost(rule, walk);
-            moves.push((walk.name(rule), next, cost));
+    let result = model.rules.iter().try_for_each(|rule| {
+        model.for_each_move(rule, state, &mut |interpreter, next| {
+            let cost = model.cost(rule, interpreter);
+            moves.push((interpreter.name(rule), next, cost));
         })
     });
-    (moves, played.err())
+    (moves, result.err())
 }
 
 fn compare<const WORDS: usize>(mut rules: Rules<WORDS>, seed: u64, text: &str, tally: &mut Tally) {
     let mut random = fastrand::Rng::with_seed(seed);
     for _ in 0..STATES {
-        let variables = rules.model.vocabulary.variables.iter();
+        let variables = rules.model.symbols.variables.iter();
         let values: Vec<Value> =
             variables.map(|it| random_value(&it.start, &it.domain, &mut random)).collect();
         let state = rules.pack(&values);
@@ -71,19 +71,19 @@ fn compare<const WORDS: usize>(mut rules: Rules<WORDS>, seed: u64, text: &str, t
             (rules.move_label(&state, action), rules.unpack(next), cost)
         });
         tally.faults += usize::from(fault.is_some());
-        let compiled: Played = (moves.collect(), fault);
-        assert_eq!(compiled, walked_moves(&rules.model, &values), "{context}");
+        let compiled: MovesAndFault = (moves.collect(), fault);
+        assert_eq!(compiled, interpreted_moves(&rules.model, &values), "{context}");
         tally.moves += found.len();
 
         let is_goal = i64::from(rules.is_goal(&state));
-        let walked = rules.model.evaluate("goal", &rules.model.goal, &values);
-        assert_eq!(rules.fault.take().map_or(Ok(is_goal), Err), walked, "{context}");
+        let interpreted = rules.model.evaluate("goal", &rules.model.goal, &values);
+        assert_eq!(rules.fault.take().map_or(Ok(is_goal), Err), interpreted, "{context}");
         tally.goals += is_goal as usize;
 
         let (estimate, heuristic) = (rules.heuristic(&state), rules.model.heuristic.as_ref());
-        let walked = rules.model.evaluate("heuristic", heuristic.unwrap(), &values);
-        let walked = walked.map(|estimate| estimate.max(0) as u64);
-        assert_eq!(rules.fault.take().map_or(Ok(estimate), Err), walked, "{context}");
+        let interpreted = rules.model.evaluate("heuristic", heuristic.unwrap(), &values);
+        let interpreted = interpreted.map(|estimate| estimate.max(0) as u64);
+        assert_eq!(rules.fault.take().map_or(Ok(estimate), Err), interpreted, "{context}");
     }
 }
 
@@ -97,13 +97,13 @@ fn build<const WORDS: usize>(
 }
 
 #[test]
-fn compiled_code_agrees_with_the_tree_walk() {
+fn compiled_code_agrees_with_the_interpreter() {
     let mut tally = Tally::default();
     for seed in 0..PUZZLES {
         let text = Generator::new(seed).puzzle();
         let model =
             check(&ron::from_str(&text).unwrap()).unwrap_or_else(|it| panic!("{it}\n{text}"));
-        let layout = Layout::new(&model.vocabulary.variables).unwrap();
+        let layout = Layout::new(&model.symbols.variables).unwrap();
         let compared = match layout.words {
             1 => build::<1>(model, layout, seed).map(|it| compare(it, seed, &text, &mut tally)),
             _ => build::<4>(model, layout, seed).map(|it| compare(it, seed, &text, &mut tally)),
