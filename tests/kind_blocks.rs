@@ -39,6 +39,30 @@ fn a_board_reads_the_same_however_its_rows_are_written() {
 }
 
 #[test]
+fn a_slash_after_the_only_row_makes_a_board_of_one_row() {
+    for board in ["AA../", "/AA.. /", "\nAA..\n/"] {
+        let row = solution(&rush_hour(board));
+        assert!(row.moves().eq(["A right 2"]) && row.states().eq(["AAoo/", "ooAA/"]), "{board}");
+    }
+    assert!(solution(&rush_hour("AA.../")).moves().eq(["A right 3"]));
+    assert!(
+        solution(&klotski(&format!("A{}/", ".".repeat(19)), "Piece")).moves().eq(["A right 9"])
+    );
+    assert!(solution(&klotski("A/", "Piece")).states().eq(["A/"]));
+
+    assert!(solution(&rush_hour("AA..")).states().eq(["AA/oo"]));
+    assert!(solution(&rush_hour("AA..\n")).states().eq(["AA/oo"]));
+    // In one row these boards' upright pieces would fall apart, so they keep their usual shape.
+    assert_eq!(states(&rush_hour("IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM/")), 2332);
+    assert_eq!(states(&klotski("HAAIHAAIJBBKJNOKP..Q/", "Step")), 25_955);
+}
+
+#[test]
+fn a_carriage_return_alone_ends_a_row() {
+    assert!(solution(&rush_hour("AA......\r........")).moves().eq(["A right 6"]));
+}
+
+#[test]
 fn cars_keep_their_letters_and_other_pieces_are_named_by_position() {
     let cars = solution(&rush_hour("...x/AAB./..B./...."));
     assert!(cars.moves().eq(["B down 1", "A right 2"]));
@@ -133,7 +157,8 @@ fn bad_boards_are_refused_at_the_square() {
         assert_refused(&rush_hour(board), cause);
     }
     assert_refused(&rush_hour(&format!("AA{}«.»", ".".repeat(62))), "at most 64");
-    assert_refused(r#"RushHour(board: «"AAooo"»)"#, "5 squares");
+    assert_refused(r#"RushHour(board: «"AAooo"»)"#, "5 squares do not");
+    assert_refused(r#"Klotski(board: «"A"»)"#, "1 square does not");
     assert_refused(r#"RushHour(board: «"aa./..."»)"#, "no piece `A`");
     assert_refused(r#"Klotski(board: «" / "»)"#, "empty");
     let shapes = "ABCCDDDE/FFFFGHHE/IIJJGH.K/II.JG..K/MM.....K/M......K/M......./........";

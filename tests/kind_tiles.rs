@@ -167,3 +167,14 @@ fn the_moves_of_a_tall_stack_sort_it() {
         assert!(stack.is_sorted());
     }
 }
+
+#[test]
+fn a_message_counts_one_cell_in_the_singular() {
+    for (start, message) in [
+        ("[[1]]", "a board of 1 cell has no tile 1"),
+        ("[[0, 2]]", "a board of 2 cells has no tile 2"),
+    ] {
+        let error = Registry::builtin().load(&format!("Tiles(start: {start})")).unwrap_err();
+        assert!(error.message().contains(message), "{error}");
+    }
+}

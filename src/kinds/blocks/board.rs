@@ -86,7 +86,28 @@ impl Grid {
 
 impl Board {
     pub fn parse(text: &str, notation: &Notation) -> Result<Self, Invalid> {
-        let (squares, width) = read_rows(text, notation)?;
+        let rows = read_rows(text, notation)?;
+        let squares = rows.concat();
+        let with_width = |width| Self::new(&squares, width, notation);
+        match &rows[..] {
+            [] => Err(Invalid::new("the board is empty").hint(notation.legend)),
+            [row] => {
+                let usual_width = (notation.usual_width)(row.len());
+                // A `/` after the only row makes a board of that one row. If its pieces do not
+                // hold together in one row, the `/` merely follows a board without row ends.
+                let is_ended = text[row[row.len() - 1].0..].contains('/');
+                match (is_ended, usual_width) {
+                    (true, None) => with_width(row.len()),
+                    (true, Some(width)) => with_width(row.len()).or_else(|_| with_width(width)),
+                    (false, Some(width)) => with_width(width),
+                    (false, None) => Err(unusual_shape(row.len())),
+                }
+            }
+            _ => with_width(common_width(&rows)?),
+        }
+    }
+
+    fn new(squares: &[Symbol], width: usize, notation: &Notation) -> Result<Self, Invalid> {
         let mut grid = Grid { width, height: squares.len() / width, walls: 0 };
         let mut pieces: Vec<Piece> = Vec::new();
         for (square, &(_, name)) in squares.iter().enumerate() {
@@ -123,8 +144,11 @@ impl Board {
     }
 }
 
-/// Each square's offset in `text` and its character, which is ASCII, and the width of a row.
-fn read_rows(text: &str, notation: &Notation) -> Result<(Vec<(usize, char)>, usize), Invalid> {
+/// A square as it is written: its offset in the text, and its character, which is ASCII.
+type Symbol = (usize, char);
+
+/// The squares of each row that has any.
+fn read_rows(text: &str, notation: &Notation) -> Result<Vec<Vec<Symbol>>, Invalid> {
     let (mut squares, mut row_ends) = (Vec::new(), vec![0]);
     for (at, character) in text.char_indices().chain([(text.len(), '/')]) {
         let error = |message: String| Invalid::new(message).bytes(at..at + character.len_utf8());
@@ -132,7 +156,9 @@ fn read_rows(text: &str, notation: &Notation) -> Result<(Vec<(usize, char)>, usi
             || notation.wall.contains(&character)
             || (notation.is_piece)(&character);
         match character {
-            '/' | '\n' if row_ends.last() != Some(&squares.len()) => row_ends.push(squares.len()),
+            '/' | '\n' | '\r' if row_ends.last() != Some(&squares.len()) => {
+                row_ends.push(squares.len())
+            }
             _ if character == '/' || character.is_whitespace() => {}
             _ if !is_square => {
                 let message = format!("a board cannot have `{}`", character.escape_debug());
@@ -145,25 +171,22 @@ fn read_rows(text: &str, notation: &Notation) -> Result<(Vec<(usize, char)>, usi
             _ => squares.push((at, character)),
         }
     }
-    let rows: Vec<_> = row_ends.windows(2).map(|ends| &squares[ends[0]..ends[1]]).collect();
-    let width = match rows[..] {
-        [] => return Err(Invalid::new("the board is empty").hint(notation.legend)),
-        [row] => (notation.usual_width)(row.len()).ok_or_else(|| {
-            let message = format!("{} squares do not make a board of a usual shape", row.len());
-            Invalid::new(message).hint("look for a missing square, or put `/` between the rows")
-        })?,
-        _ => common_width(&rows)?,
-    };
-    Ok((squares, width))
+    Ok(row_ends.windows(2).map(|ends| squares[ends[0]..ends[1]].to_vec()).collect())
+}
+
+fn unusual_shape(squares: usize) -> Invalid {
+    let subject = if squares == 1 { "square does" } else { "squares do" };
+    Invalid::new(format!("{squares} {subject} not make a board of a usual shape"))
+        .hint("look for a missing square, or put `/` after each row")
 }
 
 /// The common length of the rows. If they differ, the most frequent length is taken to be right,
 /// and the error points at the first row of another.
-fn common_width(rows: &[&[(usize, char)]]) -> Result<usize, Invalid> {
+fn common_width(rows: &[Vec<Symbol>]) -> Result<usize, Invalid> {
     let rows_of = |&width: &usize| rows.iter().filter(|row| row.len() == width).count();
     let width = rows.iter().rev().map(|row| row.len()).max_by_key(rows_of).unwrap_or(1);
     let Some(index) = rows.iter().position(|row| row.len() != width) else { return Ok(width) };
-    let row = rows[index];
+    let row = &rows[index];
     let message = format!("row {} has a length of {}, and must have {width}", index + 1, row.len());
     let error = Invalid::new(message).hint("give every row the same length, with `.` for a gap");
     Err(error.bytes(row[0].0..row[row.len() - 1].0 + 1))

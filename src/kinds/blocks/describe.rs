@@ -62,7 +62,9 @@ impl<const WORDS: usize> Describe for Blocks<WORDS> {
             Content::Piece(name) => name,
         });
         let symbols: Vec<_> = symbols.collect();
-        symbols.chunks(self.layout.grid.width).map(String::from_iter).collect::<Vec<_>>().join("/")
+        let rows: Vec<_> = symbols.chunks(self.layout.grid.width).map(String::from_iter).collect();
+        // Without a `/`, a single row would be read as a board of the usual shape.
+        rows.join("/") + if rows.len() == 1 { "/" } else { "" }
     }
 
     fn move_label(&self, state: &Bits<WORDS>, action: &Move) -> String {

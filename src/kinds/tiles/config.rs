@@ -76,7 +76,8 @@ fn check_board(board: &[Vec<usize>], field: &str, grid: Grid) -> Result<Vec<usiz
     let tiles = board.concat();
     for (cell, tile) in tiles.iter().enumerate() {
         let message = if *tile >= cells {
-            format!("a board of {cells} cells has no tile {tile}")
+            let plural = if cells == 1 { "" } else { "s" };
+            format!("a board of {cells} cell{plural} has no tile {tile}")
         } else if tiles[..cell].contains(tile) {
             format!("tile {tile} appears twice")
         } else {
