@@ -1,9 +1,12 @@
 //! Water jugs, against published figures and against plain search.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 use puzzlespace::jugs::{Config, CostModel, Goal, Jugs};
 use puzzlespace::{
-    Algorithm, Describe, Guarantee, Options, Puzzle, Registry, Search, Verdict, direct_steps,
+    Algorithm, Budget, Describe, Guarantee, Limits, Options, Puzzle, Registry, Search, Stop,
+    Verdict, direct_steps,
 };
 
 fn solve(text: &str, algorithm: Algorithm) -> puzzlespace::Outcome<String, String> {
@@ -195,4 +198,78 @@ fn proofs_and_heuristics_hold_for_any_start_rule_and_goal() {
         solved += u32::from(truth.is_some());
     }
     assert!(proved > 500 && solved > 500, "the sample is lopsided: {proved} and {solved}");
+}
+
+fn with_starts(config: &Config, starts: impl IntoIterator<Item = Vec<u64>>) -> Jugs {
+    let mut config = config.clone();
+    config.starts = Some(starts.into_iter().collect());
+    Jugs::new(config).unwrap()
+}
+
+/// 2.5 billion pairs of a start and a goal, so visiting each would never end in a test.
+fn many_starts_and_goals(goal: impl Fn(u64) -> Goal) -> Jugs {
+    let goals = Goal::OneOf((0..50_000).map(goal).collect());
+    with_starts(&Config::new([1_000_000, 1_000_002], goals), (0..50_000).map(|n| vec![2 * n, 0]))
+}
+
+#[test]
+fn many_starts_with_a_long_goal_are_refuted_together() {
+    let proof = many_starts_and_goals(|n| Goal::Any(2 * n + 1)).proof_of_no_solution().unwrap();
+    assert!(proof.starts_with("every amount is a multiple of gcd(1000000, 1000002) = 2, and 1 is"));
+}
+
+#[test]
+fn many_starts_with_a_long_goal_stop_at_the_time_limit() {
+    let goals: [fn(u64) -> Goal; 3] = [
+        |n| Goal::Any(500_000 + n),
+        |n| Goal::Exact(vec![0, 500_000 + n]),
+        |n| Goal::All(vec![Goal::In("B".into(), 0), Goal::Total(500_000 + n)]),
+    ];
+    for jugs in goals.map(many_starts_and_goals) {
+        for algorithm in
+            [Algorithm::Auto, Algorithm::Astar, Algorithm::FastBfs, Algorithm::FastIdastar]
+        {
+            let outcome = Search::new(&jugs).algorithm(algorithm).max_time(Duration::ZERO).run();
+            assert!(matches!(outcome.unwrap().verdict, Verdict::Stopped(Stop::Time)));
+        }
+    }
+}
+
+/// Each start and each alternative, taken alone, is too small for any index or grouping.
+#[test]
+fn many_starts_and_alternatives_agree_with_each_taken_alone() {
+    let mut random = Rng::with_seed(2);
+    let (mut proved, mut goals) = (0, 0);
+    for _ in 0..60 {
+        let mut config = random_config(&mut random);
+        let (capacities, unit) = (config.capacities.clone(), random.u64(1..=2));
+        let mut start = || capacities.iter().map(|&n| random.u64(..=n) / unit * unit).collect();
+        let starts: Vec<Vec<u64>> = (0..3).map(|_| start()).collect();
+        let parts: Vec<_> = (0..2).map(|_| random_goal(&mut random, &capacities, 2)).collect();
+        let alone = starts.iter().map(|start| {
+            let mut config = config.clone();
+            config.goal = Goal::OneOf(parts.clone());
+            with_starts(&config, [start.clone()])
+        });
+        let alone: Vec<Jugs> = alone.collect();
+
+        config.goal = Goal::OneOf(parts.iter().cycle().take(200).cloned().collect());
+        let together = with_starts(&config, starts.iter().cycle().take(600).cloned());
+        together.prepare(&Budget::new(&Limits::new())).unwrap();
+        for (jugs, start) in alone.iter().zip(together.starts()) {
+            let mut states = vec![start];
+            jugs.moves(&start, |_, next| states.push(next));
+            for state in &states {
+                assert_eq!(together.is_goal(state), jugs.is_goal(state), "{parts:?}");
+                assert_eq!(together.heuristic(state), jugs.heuristic(state), "{parts:?}");
+                goals += u32::from(jugs.is_goal(state));
+            }
+        }
+        if together.proof_of_no_solution().is_some() {
+            proved += 1;
+            let mut searches = alone.iter().map(|jugs| Search::new(jugs).use_proof(false).run());
+            assert!(searches.all(|outcome| outcome.unwrap().solution().is_none()), "{parts:?}");
+        }
+    }
+    assert!(proved > 3 && goals > 50, "the sample is lopsided: {proved} and {goals}");
 }

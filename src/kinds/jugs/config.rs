@@ -6,7 +6,7 @@ use super::Jugs;
 use super::levels::bits_needed;
 use crate::{AnyPuzzle, Invalid, Kind};
 
-const MAX_JUGS: usize = 26;
+pub(super) const MAX_JUGS: usize = 26;
 const MAX_CAPACITY: u64 = 1_000_000_000_000_000_000;
 
 /// A jug puzzle, with the fields of its file.

@@ -6,6 +6,12 @@ use super::{CostModel, Heuristic, Jugs};
 use crate::Cost;
 
 impl<S: Levels> Jugs<S> {
+    /// The estimate of `state` if it is one of `start_estimates`: 0 until `prepare` has run.
+    #[cold]
+    pub(super) fn prepared_estimate(&self, state: &S) -> Option<Cost> {
+        self.start_estimates.get(state).map(|estimate| estimate.get().copied().unwrap_or(0))
+    }
+
     #[inline]
     pub(super) fn estimate(&self, state: &S) -> Cost {
         let estimate = match &self.heuristic {
@@ -29,7 +35,7 @@ impl<S: Levels> Jugs<S> {
             (Target::All(parts), _) => {
                 parts.iter().map(|part| self.lower_bound(part, state)).max().unwrap_or(0)
             }
-            (Target::OneOf(parts), _) => {
+            (Target::OneOf(parts, _), _) => {
                 parts.iter().map(|part| self.lower_bound(part, state)).min().unwrap_or(0)
             }
             (_, CostModel::Moves) => self.moves_needed(target, state).into(),
@@ -95,7 +101,7 @@ impl<S: Levels> Jugs<S> {
             }
             Target::Total(amount) => self.total(state).abs_diff(u128::from(*amount)),
             Target::All(parts) => parts.iter().map(|part| self.nearest(part, state)).sum(),
-            Target::OneOf(parts) => {
+            Target::OneOf(parts, _) => {
                 parts.iter().map(|part| self.nearest(part, state)).min().unwrap_or(0)
             }
         }
@@ -109,6 +115,6 @@ pub(super) fn min_total(target: &Target) -> u128 {
     match target {
         Target::Any(amount) | Target::In(_, amount) | Target::Total(amount) => u128::from(*amount),
         Target::Exact(amounts) => amounts.iter().copied().map(u128::from).sum(),
-        Target::All(_) | Target::OneOf(_) => 0,
+        Target::All(_) | Target::OneOf(..) => 0,
     }
 }

@@ -2,19 +2,25 @@
 
 mod config;
 mod direct;
+mod goal_index;
 mod heuristic;
 mod levels;
 mod moves;
 mod proof;
 mod target;
 
-use foldhash::HashSet;
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashSet};
 
 pub use config::{Config, CostModel, Goal, Heuristic};
 use levels::{Jug, Levels};
 use target::Target;
 
-use crate::{Bar, Cost, Describe, Direct, Drawing, Facts, Invalid, Puzzle};
+use crate::{Bar, Budget, Cost, Describe, Direct, Drawing, Facts, Invalid, Puzzle, Stop};
+
+/// The most pairs of a start and a part of the goal that are examined without a budget.
+const MAX_UNBUDGETED_PAIRS: usize = 100_000;
 
 /// A jug puzzle, with all its amounts packed into the state `S`.
 ///
@@ -37,6 +43,9 @@ pub struct Jugs<S = u128> {
     cost: CostModel,
     forbidden: HashSet<S>,
     heuristic: Heuristic,
+    /// A search estimates all its starts at once, before it checks any limit. Where that would be
+    /// slow, `prepare` does it under the budget and keeps the results here. Otherwise this is empty.
+    start_estimates: HashMap<S, OnceLock<Cost>>,
 }
 
 /// A move. Jugs are numbered from 0.
@@ -81,8 +90,14 @@ impl<S: Levels> Jugs<S> {
         let jugs = levels::bit_fields(&config.capacities);
         let target = Target::resolve(&config.goal, &jugs, &|error| error.field("goal"))?;
         let starts = config.starts.unwrap_or_else(|| vec![config.start.unwrap_or_default()]);
+        let starts: Vec<S> = starts.iter().map(|start| pack(&jugs, start)).collect();
+        let mut start_estimates = HashMap::default();
+        if starts.len() > max_unbudgeted_starts(&target) {
+            start_estimates.extend(starts.iter().map(|start| (start.clone(), OnceLock::new())));
+        }
         Ok(Self {
-            starts: starts.iter().map(|start| pack(&jugs, start)).collect(),
+            starts,
+            start_estimates,
             forbidden: config.forbidden.iter().map(|state| pack(&jugs, state)).collect(),
             jugs,
             target,
@@ -112,6 +127,11 @@ impl<S: Levels> Jugs<S> {
             Move::Pour(from, to) => level(from).min(room(to)),
         }
     }
+}
+
+/// For how many starts `target` may be evaluated without a budget.
+fn max_unbudgeted_starts(target: &Target) -> usize {
+    (MAX_UNBUDGETED_PAIRS / target.size()).max(1)
 }
 
 fn pack<S: Levels>(jugs: &[Jug], amounts: &[u64]) -> S {
@@ -166,7 +186,22 @@ impl<S: Levels> Puzzle for Jugs<S> {
     }
 
     fn heuristic(&self, state: &S) -> Cost {
+        if !self.start_estimates.is_empty()
+            && let Some(estimate) = self.prepared_estimate(state)
+        {
+            return estimate;
+        }
         self.estimate(state)
+    }
+
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        for (start, estimate) in &self.start_estimates {
+            if estimate.get().is_none() {
+                budget.check()?;
+                estimate.get_or_init(|| self.estimate(start));
+            }
+        }
+        Ok(())
     }
 
     fn facts(&self) -> Facts {

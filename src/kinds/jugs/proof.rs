@@ -1,35 +1,96 @@
 //! Proofs that a jug puzzle has no solution.
 //!
-//! Each rests on something that no move changes, so taking moves away keeps it sound.
+//! Each rests on an invariant of the moves, so it stays sound when some moves are forbidden.
 
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 use num_integer::Integer;
 
+use super::config::MAX_JUGS;
 use super::heuristic::min_total;
 use super::levels::{Jug, Levels};
 use super::target::Target;
-use super::{Jugs, name, pack, tuple};
+use super::{Jugs, max_unbudgeted_starts, name, pack, tuple};
 
 /// The reasons that are spelt out when there are several.
 const MAX_REASONS: usize = 4;
 
+/// What is true of every state that can be reached from a group of starts.
+struct Invariants<'a, S> {
+    starts: HashSet<&'a S>,
+    /// Divides every amount.
+    gcd: u64,
+    /// The capacities, and the starting amounts that lower `gcd`; a proof lists them.
+    gcd_arguments: Vec<u64>,
+    /// With no drain, the total never falls below this.
+    min_total: u128,
+    /// With no tap, the total never rises above this.
+    max_total: u128,
+}
+
 impl<S: Levels> Jugs<S> {
     pub(super) fn proof(&self) -> Option<String> {
-        all_of(self.starts.iter().map(|start| self.refute(&self.target, start)))
+        let groups = self.group_starts().into_iter();
+        combine_reasons(groups.map(|starts| self.refute(&self.target, &self.invariants(&starts))))
     }
 
-    fn refute(&self, target: &Target, start: &S) -> Option<String> {
+    /// The goal is refuted once for each group, and a proof has no budget, so there must be few.
+    ///
+    /// Each start is its own group if that is quick enough. Failing that, starts with the same
+    /// invariants share a group. The last resort is one group, whose invariants are weaker.
+    fn group_starts(&self) -> Vec<Vec<&S>> {
+        let max_groups = max_unbudgeted_starts(&self.target);
+        if self.starts.len() <= max_groups {
+            return self.starts.iter().map(|start| vec![start]).collect();
+        }
+        let of_capacities = gcd(self.jugs.iter().map(|jug| jug.capacity));
+        let mut groups = BTreeMap::<_, Vec<&S>>::new();
+        for start in &self.starts {
+            let divisor = gcd(self.amounts(start).chain([of_capacities]));
+            let fixed_total = (!self.tap && !self.drain).then(|| self.total(start));
+            groups.entry((divisor, fixed_total)).or_default().push(start);
+        }
+        if groups.len() <= max_groups {
+            groups.into_values().collect()
+        } else {
+            vec![self.starts.iter().collect()]
+        }
+    }
+
+    fn invariants<'a>(&self, starts: &[&'a S]) -> Invariants<'a, S> {
+        let mut gcd_arguments: Vec<u64> = self.jugs.iter().map(|jug| jug.capacity).collect();
+        let mut divisor = gcd(gcd_arguments.iter().copied());
+        for start in starts {
+            gcd_arguments.extend(self.amounts(start).filter(|amount| amount % divisor != 0));
+            divisor = gcd(self.amounts(start).chain([divisor]));
+        }
+        let totals = || starts.iter().map(|start| self.total(start));
+        Invariants {
+            starts: starts.iter().copied().collect(),
+            gcd: divisor,
+            gcd_arguments,
+            min_total: totals().min().unwrap_or(0),
+            max_total: totals().max().unwrap_or(0),
+        }
+    }
+
+    /// Why no state with these invariants satisfies `target`.
+    fn refute(&self, target: &Target, invariants: &Invariants<S>) -> Option<String> {
         match target {
-            Target::All(parts) => {
-                parts.iter().find_map(|part| self.refute(part, start)).or_else(|| clash(parts))
+            Target::All(parts) => parts
+                .iter()
+                .find_map(|part| self.refute(part, invariants))
+                .or_else(|| contradiction(parts)),
+            Target::OneOf(parts, _) if parts.is_empty() => Some("`OneOf` lists no goal".to_owned()),
+            Target::OneOf(parts, _) => {
+                combine_reasons(parts.iter().map(|part| self.refute(part, invariants)))
             }
-            Target::OneOf(parts) if parts.is_empty() => Some("`OneOf` lists no goal".to_owned()),
-            Target::OneOf(parts) => all_of(parts.iter().map(|part| self.refute(part, start))),
-            _ if self.satisfies(target, start) => None,
             _ => self
                 .too_large(target)
-                .or_else(|| self.not_a_multiple(target, start))
-                .or_else(|| self.wrong_total(target, start))
-                .or_else(|| self.never_entered(target)),
+                .or_else(|| self.not_a_multiple(target, invariants))
+                .or_else(|| self.wrong_total(target, invariants))
+                .or_else(|| self.never_entered(target, invariants)),
         }
     }
 
@@ -54,48 +115,47 @@ impl<S: Levels> Jugs<S> {
                 (u128::from(amount) > room)
                     .then(|| format!("{amount} does not fit the jugs, which hold {room} in all"))
             }
-            Target::All(_) | Target::OneOf(_) => None,
+            Target::All(_) | Target::OneOf(..) => None,
         }
     }
 
-    fn not_a_multiple(&self, target: &Target, start: &S) -> Option<String> {
-        let mut numbers: Vec<u64> = self.jugs.iter().map(|jug| jug.capacity).collect();
-        let of_capacities = numbers.iter().fold(0, |gcd, number| number.gcd(&gcd));
-        numbers.extend(self.amounts(start).filter(|amount| amount % of_capacities != 0));
-        let gcd = numbers.iter().fold(0, |gcd, number| number.gcd(&gcd));
+    fn not_a_multiple(&self, target: &Target, invariants: &Invariants<S>) -> Option<String> {
+        let gcd = invariants.gcd;
         let wanted = match target {
             Target::Any(amount) | Target::In(_, amount) | Target::Total(amount) => {
                 std::slice::from_ref(amount)
             }
             Target::Exact(amounts) => amounts,
-            Target::All(_) | Target::OneOf(_) => &[],
+            Target::All(_) | Target::OneOf(..) => &[],
         };
         let amount = wanted.iter().find(|&amount| amount % gcd != 0)?;
-        let numbers = tuple(numbers.into_iter());
+        let numbers = tuple(invariants.gcd_arguments.iter().copied());
         Some(format!("every amount is a multiple of gcd{numbers} = {gcd}, and {amount} is not"))
     }
 
-    fn wrong_total(&self, target: &Target, start: &S) -> Option<String> {
-        let (held, needed) = (self.total(start), min_total(target));
+    fn wrong_total(&self, target: &Target, invariants: &Invariants<S>) -> Option<String> {
+        let (most, least, needed) = (invariants.max_total, invariants.min_total, min_total(target));
         let fixes_the_total = matches!(target, Target::Exact(_) | Target::Total(_));
-        if !self.tap && needed > held {
+        if !self.tap && needed > most {
             Some(format!(
-                "with no tap the jugs never hold more than {held}, and the goal needs {needed}"
+                "with no tap the jugs never hold more than {most}, and the goal needs {needed}"
             ))
-        } else if !self.drain && fixes_the_total && needed < held {
+        } else if !self.drain && fixes_the_total && needed < least {
             Some(format!(
-                "with no drain the jugs never hold less than {held}, and the goal has {needed}"
+                "with no drain the jugs never hold less than {least}, and the goal has {needed}"
             ))
         } else {
             None
         }
     }
 
-    /// The target must fit the jugs, and must not be the start.
-    fn never_entered(&self, target: &Target) -> Option<String> {
+    /// Why no move leads to an `Exact` target that is not a start. The target must fit the jugs.
+    fn never_entered(&self, target: &Target, invariants: &Invariants<S>) -> Option<String> {
         let Target::Exact(amounts) = target else { return None };
-        let state = tuple(amounts.iter().copied());
-        if self.forbidden.contains(&pack(&self.jugs, amounts)) {
+        let (packed, state) = (pack(&self.jugs, amounts), tuple(amounts.iter().copied()));
+        if invariants.starts.contains(&packed) {
+            None
+        } else if self.forbidden.contains(&packed) {
             Some(format!("the goal {state} is forbidden"))
         } else if self.jugs.iter().zip(amounts).all(|(jug, &n)| 0 < n && n < jug.capacity) {
             Some(format!("every move leaves some jug empty or full, and in {state} none is"))
@@ -105,9 +165,13 @@ impl<S: Levels> Jugs<S> {
     }
 }
 
+fn gcd(numbers: impl Iterator<Item = u64>) -> u64 {
+    numbers.fold(0, |gcd, number| number.gcd(&gcd))
+}
+
 /// Two parts of a goal that want different amounts in one jug.
-fn clash(parts: &[Target]) -> Option<String> {
-    let mut wanted = [None; 26];
+fn contradiction(parts: &[Target]) -> Option<String> {
+    let mut wanted = [None; MAX_JUGS];
     parts.iter().find_map(|part| {
         let Target::In(jug, amount) = part else { return None };
         let first = *wanted[usize::from(jug.index)].get_or_insert(amount);
@@ -116,8 +180,8 @@ fn clash(parts: &[Target]) -> Option<String> {
     })
 }
 
-/// One reason made of the distinct `reasons`, if none is missing.
-fn all_of(reasons: impl Iterator<Item = Option<String>>) -> Option<String> {
+/// Joins the distinct `reasons`. If any is `None`, that case is not refuted, and there is no proof.
+fn combine_reasons(reasons: impl Iterator<Item = Option<String>>) -> Option<String> {
     let mut distinct: Vec<String> = Vec::new();
     for reason in reasons {
         let reason = reason?;

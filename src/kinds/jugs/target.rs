@@ -1,6 +1,7 @@
 //! A goal with its jugs' names resolved.
 
 use super::config::{Goal, check_one_per_jug};
+use super::goal_index::GoalIndex;
 use super::levels::{Jug, Levels};
 use super::{Jugs, name, tuple};
 use crate::Invalid;
@@ -12,7 +13,8 @@ pub(super) enum Target {
     Exact(Vec<u64>),
     Total(u64),
     All(Vec<Target>),
-    OneOf(Vec<Target>),
+    /// A long list has an index.
+    OneOf(Vec<Target>, Option<Box<GoalIndex>>),
 }
 
 impl Target {
@@ -47,14 +49,28 @@ impl Target {
                 Self::Exact(amounts.clone())
             }
             Goal::All(goals) => Self::All(parts(goals)?),
-            Goal::OneOf(goals) => Self::OneOf(parts(goals)?),
+            Goal::OneOf(goals) => {
+                let parts = parts(goals)?;
+                let index = GoalIndex::new(&parts);
+                Self::OneOf(parts, index)
+            }
         })
+    }
+
+    /// The number of goals in this one, itself included. Evaluating it takes time in proportion.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::All(parts) | Self::OneOf(parts, _) => {
+                1 + parts.iter().map(Self::size).sum::<usize>()
+            }
+            _ => 1,
+        }
     }
 
     pub fn describe(&self) -> String {
         let joined = |parts: &[Self], word: &str| {
             let words = parts.iter().map(|part| match part {
-                Self::All(_) | Self::OneOf(_) => format!("({})", part.describe()),
+                Self::All(_) | Self::OneOf(..) => format!("({})", part.describe()),
                 _ => part.describe(),
             });
             words.collect::<Vec<_>>().join(word)
@@ -65,7 +81,7 @@ impl Target {
             Self::Exact(amounts) => format!("reach {}", tuple(amounts.iter().copied())),
             Self::Total(amount) => format!("hold {amount} in all"),
             Self::All(parts) => joined(parts, " and "),
-            Self::OneOf(parts) => joined(parts, " or "),
+            Self::OneOf(parts, _) => joined(parts, " or "),
         }
     }
 }
@@ -78,7 +94,15 @@ impl<S: Levels> Jugs<S> {
             Target::Exact(amounts) => self.amounts(state).eq(amounts.iter().copied()),
             Target::Total(amount) => self.total(state) == u128::from(*amount),
             Target::All(parts) => parts.iter().all(|part| self.satisfies(part, state)),
-            Target::OneOf(parts) => parts.iter().any(|part| self.satisfies(part, state)),
+            Target::OneOf(parts, None) => parts.iter().any(|part| self.satisfies(part, state)),
+            Target::OneOf(parts, Some(index)) => self.satisfies_indexed(parts, index, state),
         }
+    }
+
+    /// Not inlined, so that the other goals do not pay for its stack frame.
+    #[inline(never)]
+    fn satisfies_indexed(&self, parts: &[Target], index: &GoalIndex, state: &S) -> bool {
+        let amounts: Vec<u64> = self.amounts(state).collect();
+        index.candidates(&amounts).any(|position| self.satisfies(&parts[position], state))
     }
 }
