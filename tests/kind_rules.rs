@@ -196,3 +196,18 @@ fn a_hundred_thousand_moves_work_on_a_state_of_256_bits() {
     assert_eq!(outcome.solution().unwrap().steps[0].action, "x[9] = 10000");
     assert_eq!(outcome.stats.generated, 100_000);
 }
+
+/// The moves span several filters, and only the later ones have a cost other than 1.
+#[test]
+fn many_moves_keep_their_conditions_names_and_costs() {
+    let text = r#"Rules(state: ["x: 0..=200 = 0"], goal: "x == 200", moves: [
+        (name: "to {i + 1}", each: "i in 0..150", when: "x == i", then: "x += 1"),
+        (name: "by {n} from {i}", each: "i in 150..200, n in [1, 2]", when: "x == i && i + n <= 200",
+            then: "x += n", cost: "n + 1"),
+    ])"#;
+    let found = solution(text);
+    assert_eq!(found.cost, 150 + 25 * 3);
+    let steps = (1..=150).map(|to| format!("to {to}"));
+    let jumps = (150..200).step_by(2).map(|from| format!("by 2 from {from}"));
+    assert!(found.moves().cloned().eq(steps.chain(jumps)));
+}

@@ -1,7 +1,7 @@
 //! Compiled rules as a puzzle, with states of `WORDS` words.
 
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::compile::compile;
 use super::interpreter::Interpreter;
@@ -26,43 +26,72 @@ impl<const WORDS: usize> Hash for State<WORDS> {
     }
 }
 
-pub(super) struct Rules<const WORDS: usize> {
+/// What all the runs of a puzzle share.
+pub(super) struct CompiledRules {
     pub model: Model,
     layout: Layout,
     program: Program,
+}
+
+impl CompiledRules {
+    /// `words` and `specialize` are as for [`compile`].
+    pub fn new(
+        model: Model,
+        layout: Layout,
+        words: usize,
+        specialize: bool,
+    ) -> Result<Self, Invalid> {
+        let program = compile(&model, &layout, words, specialize)?;
+        if let Some(always) = &model.always {
+            let start = model.symbols.start();
+            let error = |message: String| Invalid::new(message).field("always");
+            if model.evaluate("always", always, &start).map_err(error)? == 0 {
+                return Err(error(format!(
+                    "the start, `{}`, breaks this",
+                    model.symbols.show(&start)
+                )));
+            }
+        }
+        Ok(Self { model, layout, program })
+    }
+}
+
+pub(super) struct Rules<const WORDS: usize> {
+    pub compiled: Arc<CompiledRules>,
+    /// Copied from `compiled`, to save following the pointer for each move.
     unit_costs: bool,
+    /// The first fault that a run has met.
     pub fault: OnceLock<String>,
 }
 
 impl<const WORDS: usize> Rules<WORDS> {
     pub fn new(model: Model, layout: Layout) -> Result<Self, Invalid> {
-        let program = compile(&model, &layout, WORDS, true)?;
-        Self::with_program(model, layout, program)
+        Ok(Self::of(Arc::new(CompiledRules::new(model, layout, WORDS, true)?)))
     }
 
-    pub fn with_program(model: Model, layout: Layout, program: Program) -> Result<Self, Invalid> {
-        if let Some(always) = &model.always {
-            let start = model.symbols.start();
-            let holds = model.evaluate("always", always, &start);
-            if holds.map_err(|why| Invalid::new(why).field("always"))? == 0 {
-                let start = model.symbols.show(&start);
-                return Err(
-                    Invalid::new(format!("the start, `{start}`, breaks this")).field("always")
-                );
-            }
+    /// `compiled` must be for states of `WORDS` words.
+    pub fn of(compiled: Arc<CompiledRules>) -> Self {
+        Self {
+            unit_costs: compiled.program.moves.has_unit_costs(),
+            compiled,
+            fault: OnceLock::new(),
         }
-        let unit_costs = program.origins.iter().all(|origin| origin.cost.is_unit());
-        Ok(Self { model, layout, program, unit_costs, fault: OnceLock::new() })
+    }
+
+    /// A cheap copy with no fault recorded, so that a fault in one run does not fail the next.
+    #[allow(dead_code, reason = "for `AnyPuzzle` to call before each run")]
+    pub(crate) fn fresh(&self) -> Self {
+        Self::of(Arc::clone(&self.compiled))
     }
 
     pub fn pack(&self, values: &[Value]) -> State<WORDS> {
         let mut words = [0; WORDS];
-        self.layout.pack(values, &mut words);
+        self.compiled.layout.pack(values, &mut words);
         State(words)
     }
 
     pub fn unpack(&self, state: &State<WORDS>) -> Vec<Value> {
-        self.layout.unpack(&self.model.symbols.variables, &state.0)
+        self.compiled.layout.unpack(&self.compiled.model.symbols.variables, &state.0)
     }
 
     /// The rule that a move was expanded from, and an interpreter in `state` with the names of its
@@ -72,10 +101,10 @@ impl<const WORDS: usize> Rules<WORDS> {
         state: &State<WORDS>,
         index: u32,
     ) -> (&Rule, Result<Interpreter<'_>, String>) {
-        let origin = &self.program.origins[index as usize];
-        let rule = &self.model.rules[origin.rule];
-        let mut interpreter = Interpreter::new(&self.model.symbols, self.unpack(state));
-        (rule, interpreter.bind_choices(rule, &origin.choices).map(|()| interpreter))
+        let (rule, choices) = self.compiled.program.moves.origin(index);
+        let rule = &self.compiled.model.rules[rule];
+        let mut interpreter = Interpreter::new(&self.compiled.model.symbols, self.unpack(state));
+        (rule, interpreter.bind_choices(rule, choices).map(|()| interpreter))
     }
 
     /// Records a fault, unless there is one already. `explain` reproduces it in the interpreter, to
@@ -87,24 +116,28 @@ impl<const WORDS: usize> Rules<WORDS> {
 
     #[cold]
     fn record_move_fault(&self, state: State<WORDS>, index: u32) {
-        let rule = &self.model.rules[self.program.origins[index as usize].rule];
+        let CompiledRules { model, program, .. } = &*self.compiled;
+        let rule = &model.rules[program.moves.origin(index).0];
         self.record_fault(&|| {
-            self.model.for_each_move(rule, &self.unpack(&state), &mut |_, _| {}).err()
+            model.for_each_move(rule, &self.unpack(&state), &mut |_, _| {}).err()
         });
     }
 
     #[cold]
     fn record_field_fault(&self, field: &str, expr: Option<&TypedExpr>, state: State<WORDS>) {
-        self.record_fault(&|| self.model.evaluate(field, expr?, &self.unpack(&state)).err());
+        self.record_fault(&|| {
+            self.compiled.model.evaluate(field, expr?, &self.unpack(&state)).err()
+        });
     }
 
     fn varying_cost(&self, from: &State<WORDS>, index: u32) -> Cost {
-        let cost = self.program.evaluate(&self.program.origins[index as usize].cost, &from.0);
+        let program = &self.compiled.program;
+        let cost = program.evaluate(program.moves.cost(index), &from.0);
         cost.and_then(|cost| cost.try_into().ok()).unwrap_or_else(|| {
             self.record_fault(&|| {
                 let (rule, interpreter) = self.interpreter_for_move(from, index);
                 interpreter
-                    .and_then(|mut interpreter| self.model.cost(rule, &mut interpreter))
+                    .and_then(|mut interpreter| self.compiled.model.cost(rule, &mut interpreter))
                     .err()
             });
             0
@@ -118,20 +151,21 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
     type Move = u32;
 
     fn starts(&self) -> impl IntoIterator<Item = State<WORDS>> {
-        [self.pack(&self.model.symbols.start())]
+        [self.pack(&self.compiled.model.symbols.start())]
     }
 
     #[inline]
     fn moves(&self, state: &State<WORDS>, mut emit: impl FnMut(u32, State<WORDS>)) {
-        if let Err(index) = self.program.moves(&state.0, |index, next| emit(index, State(next))) {
+        let program = &self.compiled.program;
+        if let Err(index) = program.moves(&state.0, |index, next| emit(index, State(next))) {
             self.record_move_fault(*state, index);
         }
     }
 
     #[inline(always)]
     fn is_goal(&self, state: &State<WORDS>) -> bool {
-        self.program.is_goal(&state.0).unwrap_or_else(|| {
-            self.record_field_fault("goal", Some(&self.model.goal), *state);
+        self.compiled.program.is_goal(&state.0).unwrap_or_else(|| {
+            self.record_field_fault("goal", Some(&self.compiled.model.goal), *state);
             false
         })
     }
@@ -143,22 +177,24 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
 
     #[inline]
     fn heuristic(&self, state: &State<WORDS>) -> Cost {
-        let estimate = self.program.evaluate(&self.program.heuristic, &state.0);
+        let program = &self.compiled.program;
+        let estimate = program.evaluate(&program.heuristic, &state.0);
         estimate.map(|estimate| estimate.max(0) as Cost).unwrap_or_else(|| {
-            self.record_field_fault("heuristic", self.model.heuristic.as_ref(), *state);
+            self.record_field_fault("heuristic", self.compiled.model.heuristic.as_ref(), *state);
             0
         })
     }
 
     fn facts(&self) -> Facts {
-        let may_overestimate = self.model.heuristic.is_some() && !self.model.is_admissible;
+        let model = &self.compiled.model;
+        let may_overestimate = model.heuristic.is_some() && !model.is_admissible;
         Facts::new().unit_costs(self.unit_costs).heuristic_may_overestimate(may_overestimate)
     }
 
     fn ranking(&self) -> Option<impl Ranking<State<WORDS>>> {
-        let mut sizes = self.layout.fields.iter().map(|field| field.span.checked_add(1));
+        let mut sizes = self.compiled.layout.fields.iter().map(|field| field.span.checked_add(1));
         let size = sizes.try_fold(1_u64, |all, size| all.checked_mul(size?))?;
-        (size <= MAX_RANKS).then_some(MixedRadix { layout: &self.layout, size })
+        (size <= MAX_RANKS).then_some(MixedRadix { layout: &self.compiled.layout, size })
     }
 
     fn fault(&self) -> Option<String> {
@@ -194,7 +230,7 @@ impl<const WORDS: usize> Ranking<State<WORDS>> for MixedRadix<'_> {
 
 impl<const WORDS: usize> Describe for Rules<WORDS> {
     fn state_label(&self, state: &State<WORDS>) -> String {
-        self.model.symbols.show(&self.unpack(state))
+        self.compiled.model.symbols.show(&self.unpack(state))
     }
 
     fn move_label(&self, from: &State<WORDS>, &index: &u32) -> String {
@@ -204,7 +240,7 @@ impl<const WORDS: usize> Describe for Rules<WORDS> {
 
     /// A state that consists of one two-dimensional array is drawn as a board.
     fn drawing(&self, state: &State<WORDS>) -> Option<Drawing> {
-        let symbols = &self.model.symbols;
+        let symbols = &self.compiled.model.symbols;
         let [board] = &symbols.variables[..] else { return None };
         let rows = (board.kind.depth() == 2).then(|| self.unpack(state))?.pop()?;
         let cells = rows.items().iter().flat_map(Value::items).map(|cell| {
@@ -219,7 +255,7 @@ impl<const WORDS: usize> Describe for Rules<WORDS> {
     }
 
     fn conceivable_states(&self) -> Option<u128> {
-        self.model.symbols.variables.iter().try_fold(1_u128, |all, variable| {
+        self.compiled.model.symbols.variables.iter().try_fold(1_u128, |all, variable| {
             let members = variable.domain.set.as_ref().map(|set| set.names.items().len() as u128);
             let values = members.unwrap_or(u128::from(variable.domain.span()) + 1);
             all.checked_mul(values.checked_pow(variable.kind.cells() as u32)?)

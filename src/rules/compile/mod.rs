@@ -21,9 +21,8 @@ use operand::Operand;
 use super::layout::{Field, Layout};
 use super::limits::{MAX_SLOTS, MAX_STEPS, OutOfSteps, StepBudget};
 use super::model::{Model, TypedExpr};
-use super::run::filter::{MOVES_PER_FILTER, MoveFilter};
-use super::run::machine::{Op, REJECT, Term};
-use super::run::program::{Code, Formula, Program};
+use super::run::machine::{Code, Formula, Op, REJECT, Term};
+use super::run::program::Program;
 use super::value::Value;
 use crate::Invalid;
 
@@ -59,9 +58,7 @@ pub(super) fn compile(
     Ok(Program {
         table: compiler.table.iter().map(|item| item.term).collect(),
         frame_size: compiler.frame_size,
-        filters: moves.patterns.chunks(MOVES_PER_FILTER).map(MoveFilter::new).collect(),
-        moves: moves.code,
-        origins: moves.origins,
+        moves,
         goal,
         always,
         heuristic,

@@ -6,17 +6,16 @@ use super::{Abort, Compiled, Compiler, recover_from_fault};
 use crate::Invalid;
 use crate::rules::limits::MAX_MOVES;
 use crate::rules::operator::Operator;
-use crate::rules::run::machine::{BitPattern, REJECT};
-use crate::rules::run::program::{Code, Formula, MoveOrigin};
+use crate::rules::run::machine::{Code, Formula, REJECT};
+use crate::rules::run::moves::MoveTable;
 
 /// The variables that the code is specialized on, each with its value if that is still known.
 pub(super) type Case = Vec<(usize, Option<i64>)>;
 
+/// The moves so far, and how far the expansion has got.
 #[derive(Default)]
-pub(super) struct Moves {
-    pub patterns: Vec<Vec<BitPattern>>,
-    pub code: Vec<Code>,
-    pub origins: Vec<MoveOrigin>,
+struct Grounding {
+    table: MoveTable,
     /// The rule that is being expanded, and what has been chosen of its `each`.
     rule: usize,
     choices: Vec<i64>,
@@ -26,8 +25,8 @@ pub(super) struct Moves {
 
 impl Compiler<'_> {
     /// The moves of every rule, for each of the cases.
-    pub fn moves(&mut self, cases: &[Case]) -> Result<Moves, Invalid> {
-        let mut moves = Moves::default();
+    pub fn moves(&mut self, cases: &[Case]) -> Result<MoveTable, Invalid> {
+        let mut moves = Grounding::default();
         for case in cases {
             for rule in 0..self.model.rules.len() {
                 moves.rule = rule;
@@ -36,7 +35,7 @@ impl Compiler<'_> {
                 self.take_code();
             }
         }
-        Ok(moves)
+        Ok(moves.table)
     }
 
     fn assume(&mut self, case: &Case) -> Compiled<()> {
@@ -50,7 +49,7 @@ impl Compiler<'_> {
 
     /// Expands the next name of `each`, recursively. If its range depends on the state, the code
     /// that computes the range becomes a prefix of every move that is expanded from it.
-    fn expand(&mut self, moves: &mut Moves) -> Compiled<()> {
+    fn expand(&mut self, moves: &mut Grounding) -> Compiled<()> {
         let Some(source) = self.model.rules[moves.rule].each.get(moves.choices.len()) else {
             return self.compile_move(moves);
         };
@@ -85,7 +84,7 @@ impl Compiler<'_> {
         Ok(self.asm.clone())
     }
 
-    fn compile_move(&mut self, moves: &mut Moves) -> Compiled<()> {
+    fn compile_move(&mut self, moves: &mut Grounding) -> Compiled<()> {
         let (rule, prefix) = (&self.model.rules[moves.rule], self.clone_code()?);
         moves.field = "when";
         self.branch(&rule.when, false, REJECT)?;
@@ -108,15 +107,13 @@ impl Compiler<'_> {
     }
 }
 
-impl Moves {
+impl Grounding {
     fn add(&mut self, code: Assembler, cost: Formula) -> Compiled<()> {
-        if self.code.len() == MAX_MOVES {
+        if self.table.len() == MAX_MOVES {
             return Err(Abort::Refused(format!("a puzzle may have {MAX_MOVES} moves at most")));
         }
-        let (patterns, code) = code.finish_with_preconditions();
-        self.patterns.push(patterns);
-        self.code.push(code);
-        self.origins.push(MoveOrigin { rule: self.rule, choices: self.choices[..].into(), cost });
+        let (preconditions, code) = code.finish_with_preconditions();
+        self.table.push(self.rule, &self.choices, &preconditions, &code, cost);
         Ok(())
     }
 }

@@ -8,9 +8,10 @@
 use std::cmp::Reverse;
 
 use super::Compiler;
-use super::moves::{Case, Moves};
+use super::moves::Case;
 use crate::rules::limits::StepBudget;
 use crate::rules::run::machine::{Op, Term};
+use crate::rules::run::moves::MoveTable;
 
 /// With more moves than this in all the cases together, filtering costs more than is saved.
 const MAX_SPECIALIZED_MOVES: u64 = 1024;
@@ -21,9 +22,9 @@ const MAX_STEPS: u64 = 1_000_000;
 impl Compiler<'_> {
     /// Equivalent moves that run faster, if `moves` index lists by values that depend on the state.
     /// It may give up midway, so the compiler must not compile anything after this.
-    pub fn specialize(&mut self, moves: &Moves) -> Option<Moves> {
-        let ops = || moves.code.iter().flatten();
-        let max_cases = MAX_SPECIALIZED_MOVES.checked_div(moves.code.len() as u64)?;
+    pub fn specialize(&mut self, moves: &MoveTable) -> Option<MoveTable> {
+        let ops = || moves.ops.iter();
+        let max_cases = MAX_SPECIALIZED_MOVES.checked_div(moves.len() as u64)?;
         ops().find(|op| matches!(op, Op::Load { .. } | Op::Store { .. }))?;
         let mut reads = foldhash::HashMap::<_, usize>::default();
         let place = |term: &Term| (term.word, term.shift, term.mask);

@@ -4,14 +4,15 @@
 //! state that any of them tests, a table maps its 16 values to the bit set of the moves that accept
 //! that value. The intersection of those sets is the moves worth running.
 
-use std::collections::BTreeMap;
-
 use super::machine::BitPattern;
 
 pub const MOVES_PER_FILTER: usize = 64;
 
+#[derive(Default)]
 pub struct MoveFilter {
+    /// A bit for each move that has been added.
     all: u64,
+    /// Sorted by word and shift.
     nibbles: Vec<NibbleTable>,
 }
 
@@ -22,26 +23,28 @@ struct NibbleTable {
 }
 
 impl MoveFilter {
-    /// Builds the filter for 1 to 64 moves, from the patterns that each requires.
-    pub fn new(moves: &[Vec<BitPattern>]) -> Self {
-        let mut tables = BTreeMap::new();
-        for (index, patterns) in moves.iter().enumerate() {
-            for &BitPattern { word, mask, bits } in patterns {
-                for shift in (0..64).step_by(4).filter(|shift| mask >> shift & 15 != 0) {
-                    let accepted_by = tables.entry((word, shift)).or_insert([u64::MAX; 16]);
-                    for (value, moves_left) in (0..).zip(accepted_by) {
-                        let differs = value & mask >> shift != bits >> shift & 15;
-                        *moves_left &= !(u64::from(differs) << index);
-                    }
+    /// Adds the next of up to 64 moves, with the patterns that it requires.
+    pub fn push(&mut self, patterns: &[BitPattern]) {
+        let index = self.all.count_ones();
+        self.all |= 1 << index;
+        for &BitPattern { word, mask, bits } in patterns {
+            for shift in (0..64).step_by(4).filter(|shift| mask >> shift & 15 != 0) {
+                for (value, moves) in (0..).zip(&mut self.table(word, shift).accepted_by) {
+                    let differs = value & mask >> shift != bits >> shift & 15;
+                    *moves &= !(u64::from(differs) << index);
                 }
             }
         }
-        let nibbles = tables.into_iter().map(|((word, shift), accepted_by)| NibbleTable {
-            word,
-            shift,
-            accepted_by,
+    }
+
+    /// The table for a nibble. A new one accepts every value for every move.
+    fn table(&mut self, word: u16, shift: u8) -> &mut NibbleTable {
+        let found = self.nibbles.binary_search_by_key(&(word, shift), |it| (it.word, it.shift));
+        let position = found.unwrap_or_else(|position| {
+            self.nibbles.insert(position, NibbleTable { word, shift, accepted_by: [u64::MAX; 16] });
+            position
         });
-        Self { all: u64::MAX >> (MOVES_PER_FILTER - moves.len()), nibbles: nibbles.collect() }
+        &mut self.nibbles[position]
     }
 
     /// A bit for each move whose patterns all match.

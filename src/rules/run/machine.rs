@@ -150,6 +150,24 @@ impl Op {
     }
 }
 
+pub type Code = Box<[Op]>;
+
+/// A compiled numeric expression: run `code`, then read `result`.
+pub struct Formula {
+    pub code: Code,
+    pub result: Term,
+}
+
+impl Formula {
+    pub fn unit() -> Self {
+        Self { code: Code::default(), result: Term::constant(1) }
+    }
+
+    pub fn is_unit(&self) -> bool {
+        self.code.is_empty() && self.result.mask == 0 && self.result.offset == 1
+    }
+}
+
 /// Runs `code` from `next`, and says whether it ran off its end. `None` stands for a fault.
 #[inline(always)]
 pub fn run(code: &[Op], mut next: usize, table: &[Term], frame: &mut [u64]) -> Option<bool> {

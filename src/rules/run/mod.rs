@@ -2,4 +2,5 @@
 
 pub(super) mod filter;
 pub(super) mod machine;
+pub(super) mod moves;
 pub(super) mod program;

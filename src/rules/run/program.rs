@@ -1,46 +1,18 @@
 //! A compiled puzzle: move generation, the goal test and formulas. `None` stands for a fault.
 
-use super::filter::{MOVES_PER_FILTER, MoveFilter};
-use super::machine::{self, Op, REJECT, Term};
+use super::filter::MOVES_PER_FILTER;
+use super::machine::{self, Code, Formula, Op, REJECT, Term};
+use super::moves::MoveTable;
 use crate::rules::limits::MAX_SLOTS;
 
 /// Nearly every puzzle fits a frame of this size, which is quick to clear.
 const SMALL_FRAME: usize = 32;
 
-pub type Code = Box<[Op]>;
-
-/// A compiled numeric expression: run `code`, then read `result`.
-pub struct Formula {
-    pub code: Code,
-    pub result: Term,
-}
-
-impl Formula {
-    pub fn unit() -> Self {
-        Self { code: Code::default(), result: Term::constant(1) }
-    }
-
-    pub fn is_unit(&self) -> bool {
-        self.code.is_empty() && self.result.mask == 0 && self.result.offset == 1
-    }
-}
-
-/// Where a move comes from, and what it costs.
-pub struct MoveOrigin {
-    pub rule: usize,
-    /// What `each` chose: the value of a range, or the position in a list.
-    pub choices: Box<[i64]>,
-    pub cost: Formula,
-}
-
 pub struct Program {
     /// The items of every list.
     pub table: Vec<Term>,
     pub frame_size: usize,
-    pub filters: Vec<MoveFilter>,
-    /// For each move: the part of its `when` that the filter does not test, and then its `then`.
-    pub moves: Vec<Code>,
-    pub origins: Vec<MoveOrigin>,
+    pub moves: MoveTable,
     pub goal: Code,
     pub always: Code,
     pub heuristic: Formula,
@@ -69,13 +41,13 @@ impl Program {
         mut emit: impl FnMut(u32, [u64; WORDS]),
     ) -> Result<(), u32> {
         frame!(frame, self.frame_size);
-        for (first, filter) in (0..).step_by(MOVES_PER_FILTER).zip(&self.filters) {
+        for (first, filter) in (0..).step_by(MOVES_PER_FILTER).zip(&self.moves.filters) {
             let mut candidates = filter.candidates(state);
             while candidates != 0 {
                 let index = first + candidates.trailing_zeros();
                 candidates &= candidates - 1;
                 frame[..WORDS].copy_from_slice(state);
-                let code = &self.moves[index as usize];
+                let code = self.moves.code(index);
                 if !machine::run(code, 0, &self.table, frame).ok_or(index)? {
                     continue;
                 }

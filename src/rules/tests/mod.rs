@@ -5,10 +5,9 @@ mod generate;
 use generate::Generator;
 
 use super::check::check;
-use super::compile::compile;
 use super::layout::Layout;
 use super::model::Model;
-use super::puzzle::Rules;
+use super::puzzle::{CompiledRules, Rules};
 use super::value::{Domain, Value};
 use crate::{Describe, Invalid, Puzzle};
 
@@ -55,7 +54,7 @@ fn interpreted_moves(model: &Model, state: &[Value]) -> MovesAndFault {
 fn compare<const WORDS: usize>(mut rules: Rules<WORDS>, seed: u64, text: &str, tally: &mut Tally) {
     let mut random = fastrand::Rng::with_seed(seed);
     for _ in 0..STATES {
-        let variables = rules.model.symbols.variables.iter();
+        let variables = rules.compiled.model.symbols.variables.iter();
         let values: Vec<Value> =
             variables.map(|it| random_value(&it.start, &it.domain, &mut random)).collect();
         let state = rules.pack(&values);
@@ -72,16 +71,18 @@ fn compare<const WORDS: usize>(mut rules: Rules<WORDS>, seed: u64, text: &str, t
         });
         tally.faults += usize::from(fault.is_some());
         let compiled: MovesAndFault = (moves.collect(), fault);
-        assert_eq!(compiled, interpreted_moves(&rules.model, &values), "{context}");
+        assert_eq!(compiled, interpreted_moves(&rules.compiled.model, &values), "{context}");
         tally.moves += found.len();
 
         let is_goal = i64::from(rules.is_goal(&state));
-        let interpreted = rules.model.evaluate("goal", &rules.model.goal, &values);
+        let interpreted =
+            rules.compiled.model.evaluate("goal", &rules.compiled.model.goal, &values);
         assert_eq!(rules.fault.take().map_or(Ok(is_goal), Err), interpreted, "{context}");
         tally.goals += is_goal as usize;
 
-        let (estimate, heuristic) = (rules.heuristic(&state), rules.model.heuristic.as_ref());
-        let interpreted = rules.model.evaluate("heuristic", heuristic.unwrap(), &values);
+        let (estimate, heuristic) =
+            (rules.heuristic(&state), rules.compiled.model.heuristic.as_ref());
+        let interpreted = rules.compiled.model.evaluate("heuristic", heuristic.unwrap(), &values);
         let interpreted = interpreted.map(|estimate| estimate.max(0) as u64);
         assert_eq!(rules.fault.take().map_or(Ok(estimate), Err), interpreted, "{context}");
     }
@@ -92,8 +93,7 @@ fn build<const WORDS: usize>(
     layout: Layout,
     seed: u64,
 ) -> Result<Rules<WORDS>, Invalid> {
-    let program = compile(&model, &layout, WORDS, seed.is_multiple_of(2))?;
-    Rules::with_program(model, layout, program)
+    Ok(Rules::of(CompiledRules::new(model, layout, WORDS, seed.is_multiple_of(2))?.into()))
 }
 
 #[test]
@@ -113,4 +113,16 @@ fn compiled_code_agrees_with_the_interpreter() {
     let Tally { refused, moves, goals, faults } = tally;
     let puzzles = PUZZLES as usize;
     assert!(refused < puzzles / 5 && moves.min(goals).min(faults) > puzzles, "{tally:?}");
+}
+
+#[test]
+fn a_fresh_copy_does_not_share_its_fault() {
+    let text = r#"Rules(state: ["x: 0..=1 = 0"], moves: [], goal: "1 / x == 1")"#;
+    let model = check(&ron::from_str(text).unwrap()).unwrap();
+    let layout = Layout::new(&model.symbols.variables).unwrap();
+    let rules = Rules::<1>::new(model, layout).unwrap();
+    let copy = rules.fresh();
+    copy.is_goal(&copy.pack(&[Value::Scalar(0)]));
+    assert!(copy.fault().unwrap().contains("division by zero"));
+    assert_eq!((rules.fault(), copy.fresh().fault()), (None, None));
 }

@@ -1,0 +1,91 @@
+//! The compiled moves of a puzzle.
+
+use std::ops::Range;
+
+use super::filter::{MOVES_PER_FILTER, MoveFilter};
+use super::machine::{BitPattern, Formula, Op};
+
+/// Every move that the rules expand to, by index.
+///
+/// A puzzle may have hundreds of thousands, so they share a few flat arrays instead of each owning
+/// its allocations. The limits on moves and steps keep every offset within a `u32`.
+#[derive(Default)]
+pub struct MoveTable {
+    entries: Vec<Entry>,
+    /// The code of all the moves, one after another.
+    pub ops: Vec<Op>,
+    choices: Vec<i64>,
+    /// Each move's cost, or nothing if every move costs 1.
+    costs: Vec<Formula>,
+    pub filters: Vec<MoveFilter>,
+}
+
+struct Entry {
+    rule: u32,
+    ops: Range<u32>,
+    choices: Range<u32>,
+}
+
+impl MoveTable {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Adds the move that `choices` select from `rule`. It runs `code` in the states that match
+    /// every one of `preconditions`.
+    pub fn push(
+        &mut self,
+        rule: usize,
+        choices: &[i64],
+        preconditions: &[BitPattern],
+        code: &[Op],
+        cost: Formula,
+    ) {
+        let index = self.len();
+        if index.is_multiple_of(MOVES_PER_FILTER) {
+            self.filters.push(MoveFilter::default());
+        }
+        self.filters[index / MOVES_PER_FILTER].push(preconditions);
+        if !(self.has_unit_costs() && cost.is_unit()) {
+            self.costs.resize_with(index, Formula::unit);
+            self.costs.push(cost);
+        }
+        let (ops, choices) = (append(&mut self.ops, code), append(&mut self.choices, choices));
+        self.entries.push(Entry { rule: rule as u32, ops, choices });
+    }
+
+    /// The part of the move's `when` that the filter does not test, and then its `then`.
+    #[inline(always)]
+    pub fn code(&self, index: u32) -> &[Op] {
+        slice(&self.ops, &self.entries[index as usize].ops)
+    }
+
+    #[inline(always)]
+    pub fn has_unit_costs(&self) -> bool {
+        self.costs.is_empty()
+    }
+
+    /// Must not be called if [`has_unit_costs`](Self::has_unit_costs).
+    #[inline(always)]
+    pub fn cost(&self, index: u32) -> &Formula {
+        &self.costs[index as usize]
+    }
+
+    /// The index of the move's rule, and what each name of its `each` chose: a value of a range,
+    /// or a position in a list.
+    pub fn origin(&self, index: u32) -> (usize, &[i64]) {
+        let entry = &self.entries[index as usize];
+        (entry.rule as usize, slice(&self.choices, &entry.choices))
+    }
+}
+
+fn append<T: Clone>(all: &mut Vec<T>, items: &[T]) -> Range<u32> {
+    let start = all.len() as u32;
+    all.extend_from_slice(items);
+    start..all.len() as u32
+}
+
+#[inline(always)]
+fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &all[range.start as usize..range.end as usize]
+}
