@@ -193,6 +193,27 @@ fn an_overestimating_heuristic_drops_the_guarantee_but_not_for_auto() {
     }
 }
 
+/// Pohl's bound: with an admissible heuristic and a weight w of 1 or more, the cost is at most w
+/// times the least.
+#[test]
+fn weighted_astar_stays_within_its_weight_of_the_least_cost() {
+    let mut above_least = 0;
+    for graph in graphs(9, 1000, 20) {
+        let least = graph.best(|cost| cost);
+        for quarters in [0, 2, 4, 5, 6, 8, 20] {
+            let search = Search::new(&graph).algorithm(Algorithm::WeightedAstar);
+            let outcome = search.weight(quarters as f64 / 4.0).run().unwrap();
+            graph.check(&outcome, (least, None));
+            if let Some(least) = least {
+                let cost = outcome.solution().unwrap().cost;
+                assert!(4 * cost <= quarters.max(4) * least, "weight {quarters}/4: {graph:?}");
+                above_least += u32::from(cost > least);
+            }
+        }
+    }
+    assert!(above_least > 0, "the weight made no difference");
+}
+
 #[test]
 fn a_run_cut_short_at_any_point_claims_nothing_false() {
     for graph in graphs(3, 150, 10) {

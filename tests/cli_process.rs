@@ -5,15 +5,17 @@ mod common;
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::Command;
+use std::time::Duration;
 
 use common::{ENDLESS, Ran, Sandbox};
 
-/// Sends Ctrl-C once the command has begun to write.
-fn interrupted(line: &str) -> Ran {
+/// Sends Ctrl-C `delay` after the command has begun to write.
+fn interrupted(line: &str, delay: Duration) -> Ran {
     let sandbox = Sandbox::new();
     let mut child = sandbox.command(line).spawn().unwrap();
     let mut stdout = BufReader::new(child.stdout.take().unwrap());
     stdout.fill_buf().unwrap();
+    std::thread::sleep(delay);
     let kill = format!("kill -INT {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     let mut text = String::new();
@@ -23,17 +25,26 @@ fn interrupted(line: &str) -> Ran {
 
 #[test]
 fn ctrl_c_ends_endless_steps_as_valid_json() {
-    let objects = interrupted("solve ocean --show all --format json").exits(130).json();
+    let ran = interrupted("solve ocean --show all --format json", Duration::ZERO);
+    let objects = ran.exits(130).json();
     assert!(!objects[0]["steps"].as_array().unwrap().is_empty());
 }
 
 #[test]
 fn ctrl_c_ends_a_search_and_keeps_the_results_so_far() {
     for command in ["solve --threads 2", "compare"] {
-        let ran = interrupted(&format!("{command} die-hard '{ENDLESS}' -a bfs --format json"));
-        let rows = ran.exits(130).json();
+        let line = format!("{command} die-hard '{ENDLESS}' -a bfs --format json");
+        // A signal that comes before the second search has begun rightly leaves no work to report.
+        let rows = [50, 500, 3000]
+            .into_iter()
+            .map(|delay| interrupted(&line, Duration::from_millis(delay)).exits(130).json())
+            .find(|rows| rows.get(1).is_some_and(|row| row["expanded"] != 0))
+            .expect("the interrupted search has a row, with its counters");
+        assert_eq!(rows.len(), 2);
         assert_eq!(rows[0]["length"], 6);
-        assert!(rows[1..].iter().all(|row| row["reason"] == "the run was interrupted"));
+        assert_eq!(rows[1]["status"], "stopped");
+        assert_eq!(rows[1]["reason"], "the run was interrupted");
+        assert_eq!(rows[1]["guarantee"], "none");
     }
 }
 

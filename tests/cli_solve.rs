@@ -132,3 +132,56 @@ fn bad_flags_are_explained() {
         );
     }
 }
+
+/// Solves boards that are random walks from the goal, and checks that pattern databases find the
+/// lengths that `bidirectional` finds with no heuristic, in fewer expansions than `Manhattan`.
+fn check_pattern_databases(sandbox: &Sandbox, width: usize, goal: &[usize]) {
+    let rows = |tiles: &[usize]| format!("{:?}", tiles.chunks(width).collect::<Vec<_>>());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut walk = || {
+        let (mut tiles, mut before) = (goal.to_vec(), usize::MAX);
+        for _ in 0..20 {
+            let blank = tiles.iter().position(|&tile| tile == 0).unwrap();
+            let apart = |to: usize| {
+                (blank / width).abs_diff(to / width) + (blank % width).abs_diff(to % width)
+            };
+            let beside = (0..tiles.len()).filter(|&to| apart(to) == 1 && to != before);
+            tiles.swap(blank, random.choice(beside.collect::<Vec<_>>()).unwrap());
+            before = blank;
+        }
+        rows(&tiles)
+    };
+    let starts = (0..20).map(|_| walk()).collect::<Vec<_>>().join(",");
+    let solve = |heuristic: &str, algorithm: &str| {
+        let puzzle = format!("Tiles(start: @start, goal: {}, heuristic: {heuristic})", rows(goal));
+        let line = format!("solve '{puzzle}' --scan 'start={starts}' -a {algorithm} --format json");
+        let ran = sandbox.run(&line).exits(0);
+        let expanded: u64 = ran.json().iter().map(|row| row["expanded"].as_u64().unwrap()).sum();
+        (ran.column("length"), expanded)
+    };
+    let (lengths, _) = solve("Manhattan", "bidirectional");
+    for algorithm in ["astar", "fast-idastar"] {
+        let (with, without) = (solve("Patterns", algorithm), solve("Manhattan", algorithm));
+        assert_eq!(with.0, lengths, "{algorithm}");
+        assert!(with.1 < without.1, "{algorithm}: {} against {}", with.1, without.1);
+    }
+}
+
+/// Of the boards above 3×4, this has the smallest tables. It also has four of them, and more cells
+/// than one word or the table of the blank's regions can hold.
+#[test]
+fn pattern_databases_are_optimal_on_two_rows_of_nine() {
+    check_pattern_databases(&Sandbox::new(), 9, &(1..18).chain([0]).collect::<Vec<_>>());
+}
+
+/// `fifteen` is instance 2 of Korf (1985), and takes 55 moves. Once the tables are in the cache,
+/// `auto` turns to them.
+#[test]
+#[ignore = "needs half a minute to build the 15-puzzle's tables in a debug build"]
+fn pattern_databases_are_optimal_on_the_fifteen_puzzle() {
+    let sandbox = Sandbox::new();
+    check_pattern_databases(&sandbox, 4, &(0..16).collect::<Vec<_>>());
+    let solved = sandbox.run("solve fifteen --max-expanded 2000000 --format json").exits(0).json();
+    assert_eq!(solved[0]["length"], 55);
+    assert_eq!(solved[0]["guarantee"], "least-cost");
+}

@@ -1,12 +1,13 @@
 //! Limits, errors, and the traps of `pathfinding`, one at a time.
 
 use std::cell::Cell;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use puzzlespace::jugs::Jugs;
 use puzzlespace::{
-    Algorithm, Cancel, Direct, Error, Facts, Guarantee, Limits, Options, Puzzle, Ranking, Search,
-    Stop, Verdict, count, from_fn,
+    Algorithm, Budget, Cancel, Cost, Direct, Error, Facts, Guarantee, Limits, Options, Progress,
+    Puzzle, Ranking, Search, Stop, Stronger, Verdict, count, from_fn,
 };
 
 /// The algorithms that run on any puzzle.
@@ -71,14 +72,20 @@ fn costs_do_not_wrap() {
     }
 }
 
-/// The figures are in the manual.
+/// The figures are in the manual, where `astar` with no heuristic stands for `dijkstra`. The layers
+/// of the space bear them out: the goal is 8 moves away, and `bfs` stops while it expands layer 7,
+/// `dijkstra` while it expands layer 8.
 #[test]
 fn bfs_tests_for_the_goal_earlier_than_dijkstra() {
     let jugs = Jugs::classic(&[31, 47, 59], 1).unwrap();
     let expanded =
         |algorithm| Search::new(&jugs).algorithm(algorithm).run().unwrap().stats.expanded;
     assert_eq!(expanded(Algorithm::Bfs), 258);
-    assert!(expanded(Algorithm::Dijkstra) > 258);
+    assert_eq!(expanded(Algorithm::Dijkstra), 358);
+    let layers = count(&jugs, &Limits::new()).unwrap().histogram;
+    let nearer_than = |depth: usize| layers[..depth].iter().sum::<u64>();
+    assert!((nearer_than(7) + 1..=nearer_than(8)).contains(&258));
+    assert!((nearer_than(8)..nearer_than(9)).contains(&358));
 }
 
 #[test]
@@ -258,6 +265,154 @@ impl Ranking<u64> for Misnumbered {
 #[test]
 fn a_rank_past_the_size_is_an_error() {
     assert!(matches!(count(&Misnumbered, &Limits::new()), Err(Error::Broken(_))));
+}
+
+/// Calls `run` under limits that cancel it at its third report of progress, and returns the reports.
+fn three_reports(run: impl FnOnce(&Limits)) -> Vec<Progress> {
+    let (reports, cancel) = (Arc::new(Mutex::new(Vec::new())), Cancel::new());
+    let limits = Limits::new().threads(1).max_time(Duration::from_secs(30)).cancelled_by(&cancel);
+    let heard = Arc::clone(&reports);
+    let started = Instant::now();
+    run(&limits.on_progress(move |&progress| {
+        let mut heard = heard.lock().unwrap();
+        heard.push(progress);
+        if heard.len() == 3 {
+            cancel.cancel();
+        }
+    }));
+    assert!(started.elapsed() >= Duration::from_millis(200), "more than ten reports a second");
+    let reports = reports.lock().unwrap().clone();
+    assert!(reports.len() >= 3, "{reports:?}");
+    assert!(reports.is_sorted_by_key(|progress| progress.done) && reports[2].done > 0);
+    reports
+}
+
+#[test]
+fn a_long_search_reports_its_expansions() {
+    for algorithm in [Algorithm::Bfs, Algorithm::Iddfs, Algorithm::FastAstar] {
+        let mut expanded = 0;
+        let reports = three_reports(|limits| {
+            let outcome =
+                Search::new(&endless()).algorithm(algorithm).limits(limits).run().unwrap();
+            assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Cancelled));
+            expanded = outcome.stats.expanded;
+        });
+        assert!(reports.iter().all(|it| (it.task, it.total) == ("searching", None)), "{reports:?}");
+        // The run sees the switch at its next check, at most 1,024 expansions later.
+        assert!((reports[2].done..=reports[2].done + 1024).contains(&expanded), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_long_count_reports_its_states() {
+    let reports = three_reports(|limits| {
+        assert_eq!(count(&endless(), limits).unwrap().stopped, Some(Stop::Cancelled));
+    });
+    assert!(reports.iter().all(|progress| progress.task == "counting"), "{reports:?}");
+}
+
+/// A walk across a square from (0, 0) to the far corner, with no heuristic but in its stronger copy.
+struct Field {
+    side: u64,
+    /// What the stronger copy declares.
+    facts: Facts,
+    is_slow_to_prepare: bool,
+}
+
+impl Field {
+    fn new(side: u64) -> Self {
+        Self { side, facts: Facts::new().unit_costs(true), is_slow_to_prepare: false }
+    }
+}
+
+impl Puzzle for Field {
+    type State = (u64, u64);
+    type Move = char;
+
+    fn starts(&self) -> impl IntoIterator<Item = (u64, u64)> {
+        [(0, 0)]
+    }
+    fn moves(&self, &(x, y): &(u64, u64), mut emit: impl FnMut(char, (u64, u64))) {
+        let steps = [('E', (x + 1, y)), ('N', (x, y + 1))].into_iter();
+        steps.filter(|(_, (x, y))| *x.max(y) <= self.side).for_each(|(name, to)| emit(name, to));
+    }
+    fn is_goal(&self, &at: &(u64, u64)) -> bool {
+        at == (self.side, self.side)
+    }
+    fn facts(&self) -> Facts {
+        Facts::new().unit_costs(true)
+    }
+    fn stronger(&self) -> Option<impl Stronger<(u64, u64)>> {
+        Some(GuidedField(self, Cell::new(false)))
+    }
+}
+
+/// Its states carry their distance to the goal. The cell says whether it has been prepared.
+struct GuidedField<'a>(&'a Field, Cell<bool>);
+
+impl Puzzle for GuidedField<'_> {
+    type State = ((u64, u64), Cost);
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = Self::State> {
+        assert!(self.1.get(), "searched before it was prepared");
+        [((0, 0), 2 * self.0.side)]
+    }
+    fn moves(&self, (at, distance): &Self::State, mut emit: impl FnMut((), Self::State)) {
+        self.0.moves(at, |_, to| emit((), (to, distance - 1)));
+    }
+    fn is_goal(&self, state: &Self::State) -> bool {
+        state.1 == 0
+    }
+    fn heuristic(&self, state: &Self::State) -> Cost {
+        state.1
+    }
+    fn facts(&self) -> Facts {
+        self.0.facts
+    }
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        if self.0.is_slow_to_prepare {
+            budget.check()?;
+        }
+        self.1.set(true);
+        Ok(())
+    }
+}
+
+impl Stronger<(u64, u64)> for GuidedField<'_> {
+    fn original(&self, state: &Self::State) -> (u64, u64) {
+        state.0
+    }
+}
+
+/// By the manual, `auto` starts again after 4,096 expansions. An exact heuristic then needs one
+/// for each move.
+#[test]
+fn auto_turns_to_a_users_stronger_copy_and_answers_in_the_original_states() {
+    let (field, mut seen) = (Field::new(100), Vec::new());
+    let search = Search::new(&field).observe(|expansion| seen.push(*expansion.state));
+    let outcome = search.run().unwrap();
+    let solution = outcome.solution().unwrap();
+    assert_eq!((solution.cost, outcome.guarantee), (200, Guarantee::LeastCost));
+    assert_eq!(solution.moves().filter(|&&name| name == 'E').count(), 100);
+    assert_eq!(outcome.stats.expanded, 4096 + 200);
+    assert_eq!(seen[4096..], solution.states().copied().take(200).collect::<Vec<_>>());
+}
+
+/// With no heuristic, a search expands all of the 101² states but the goal and perhaps one beside it.
+#[test]
+fn a_stronger_copy_is_left_out_where_it_is_unasked_for_unsafe_or_not_worth_preparing() {
+    let may_overestimate = Facts::new().unit_costs(true).heuristic_may_overestimate(true);
+    for (field, algorithm) in [
+        (Field::new(100), Algorithm::FastAstar),
+        (Field { facts: may_overestimate, ..Field::new(100) }, Algorithm::Auto),
+        (Field { is_slow_to_prepare: true, ..Field::new(100) }, Algorithm::Auto),
+    ] {
+        let outcome = Search::new(&field).algorithm(algorithm).run().unwrap();
+        let cost = outcome.solution().unwrap().cost;
+        assert_eq!((cost, outcome.guarantee), (200, Guarantee::LeastCost));
+        assert!((101 * 101 - 2..101 * 101).contains(&outcome.stats.expanded), "{outcome:?}");
+    }
 }
 
 #[test]
