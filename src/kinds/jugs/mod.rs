@@ -43,8 +43,9 @@ pub struct Jugs<S = u128> {
     cost: CostModel,
     forbidden: HashSet<S>,
     heuristic: Heuristic,
-    /// A search estimates all its starts at once, before it checks any limit. Where that would be
-    /// slow, `prepare` does it under the budget and keeps the results here. Otherwise this is empty.
+    /// A search estimates all its starts at once, before it checks any limit. If that would be
+    /// slow, `prepare` does it under the budget and keeps the results here; otherwise this is
+    /// empty.
     start_estimates: HashMap<S, OnceLock<Cost>>,
 }
 
