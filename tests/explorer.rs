@@ -22,7 +22,7 @@ fn writes_one_file_that_needs_no_other() {
     assert_eq!((&*ran.stdout, &*ran.stderr), ("", ""));
     let page = sandbox.read("page.html");
     assert!(page.starts_with("<!doctype html>"));
-    assert!(!page.contains("://") && !page.contains("src=") && !page.contains("\nimport "));
+    assert!(!page.contains("://") && !page.contains("src="));
     let data = data(&page);
     // The states on the border of a grid of 4 by 6 points.
     assert_eq!(data["reachable"], 16);
@@ -36,7 +36,8 @@ fn a_puzzles_names_cannot_end_the_data() {
         r#"Graph(edges: [("</script>", "<!--&", 1)], start: "</script>", goals: ["<!--&"])"#;
     let page = run(&format!("explore '{puzzle}' -o -")).exits(0).stdout;
     assert_eq!(data(&page)["labels"], serde_json::json!(["</script>", "<!--&"]));
-    assert_eq!((page.matches("</script>").count(), page.matches("<!--").count()), (2, 0));
+    // The data, the import map and the script that imports the main module.
+    assert_eq!((page.matches("</script>").count(), page.matches("<!--").count()), (3, 0));
 }
 
 #[test]

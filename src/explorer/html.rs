@@ -1,45 +1,73 @@
-//! Joins the page's source files and its data into one file.
+//! Puts the page's source files and its data into one HTML file.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+
+use super::payload::Payload;
+use crate::text::write_json_for_html;
 
 const HEAD: &str = include_str!("page/head.html");
 const BODY: &str = include_str!("page/body.html");
 const STYLES: [&str; 2] = [include_str!("page/theme.css"), include_str!("page/layout.css")];
 
-/// Each module comes after those that it imports. They are joined into one scope, so their
-/// top-level names must differ, and an import must stand on one line.
-const MODULES: [&str; 18] = [
-    include_str!("page/dom.js"),
-    include_str!("page/data.js"),
-    include_str!("page/replay.js"),
-    include_str!("page/hand.js"),
-    include_str!("page/camera.js"),
-    include_str!("page/palette.js"),
-    include_str!("page/drawing.js"),
-    include_str!("page/scene.js"),
-    include_str!("page/paint-states.js"),
-    include_str!("page/paint-lines.js"),
-    include_str!("page/paint-captions.js"),
-    include_str!("page/gestures.js"),
-    include_str!("page/panel.js"),
-    include_str!("page/inspector.js"),
-    include_str!("page/legend.js"),
-    include_str!("page/clock.js"),
-    include_str!("page/keys.js"),
-    include_str!("page/main.js"),
+macro_rules! modules {
+    ($($name:literal),* $(,)?) => {
+        [$((concat!("page/", $name), include_str!(concat!("page/", $name)))),*]
+    };
+}
+
+/// The ES modules, each with the name that imports it. An import map leads from each name to a
+/// `data:` URL. The names are bare, such as `page/dom.js`, because a relative one cannot be
+/// resolved against such a URL.
+const MODULES: &[(&str, &str)] = &modules![
+    "camera.js",
+    "data.js",
+    "dom.js",
+    "drawing.js",
+    "gestures.js",
+    "inspector.js",
+    "keys.js",
+    "legend.js",
+    "main.js",
+    "paint-captions.js",
+    "paint-lines.js",
+    "paint-states.js",
+    "palette.js",
+    "panel.js",
+    "playback.js",
+    "replay.js",
+    "scene.js",
+    "selection.js",
 ];
 
-pub(super) fn write(title: &str, json: &str, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{HEAD}<title>{} · puzzlespace</title>", html_escape::encode_text(title))?;
+#[derive(serde::Serialize)]
+struct ImportMap {
+    imports: BTreeMap<&'static str, String>,
+}
+
+pub(super) fn write(payload: &Payload, out: &mut dyn Write) -> io::Result<()> {
+    let title = html_escape::encode_text(&payload.name);
+    writeln!(out, "{HEAD}<title>{title} · puzzlespace</title>")?;
     writeln!(out, "<style>\n{}</style>\n{BODY}", STYLES.concat())?;
-    // With no `<`, nothing in the data can end its element or open a comment.
-    let json = json.replace('<', "\\u003c");
-    writeln!(out, r#"<script id="data" type="application/json">{json}</script>"#)?;
-    writeln!(out, r#"<script type="module">"#)?;
-    for line in MODULES.iter().flat_map(|module| module.lines()) {
-        if !line.starts_with("import ") {
-            writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+    write!(out, r#"<script id="data" type="application/json">"#)?;
+    write_json_for_html(out, payload)?;
+    write!(out, "</script>\n<script type=\"importmap\">")?;
+    let mut imports = BTreeMap::new();
+    for &(name, source) in MODULES {
+        imports.insert(name, data_url(source));
+    }
+    write_json_for_html(out, &ImportMap { imports })?;
+    writeln!(out, "</script>\n<script type=\"module\">import \"page/main.js\";</script>")
+}
+
+/// Percent-encodes only what a URL parser would drop or misread, so the source stays legible.
+fn data_url(source: &str) -> String {
+    let mut url = "data:text/javascript;charset=utf-8,".to_owned();
+    for character in source.chars() {
+        match character {
+            '%' | '#' | '?' | '\0'..' ' => url += &format!("%{:02X}", u32::from(character)),
+            _ => url.push(character),
         }
     }
-    writeln!(out, "</script>")
+    url
 }

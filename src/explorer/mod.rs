@@ -73,6 +73,6 @@ pub(crate) struct Page {
 
 impl Page {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        html::write(&self.payload.name, &serde_json::to_string(&self.payload)?, out)
+        html::write(&self.payload, out)
     }
 }

@@ -60,6 +60,7 @@ struct Panel {
     cost: Option<String>,
     route: Column,
     expanded: Column,
+    #[serde(rename = "events")]
     tape: Columns,
 }
 

@@ -78,7 +78,7 @@ fn write(diagram: &Diagram, view: View, out: &mut dyn Write) -> io::Result<()> {
         solution: route.map(|route| route.nodes.iter().map(|node| node.index()).collect()),
     };
     let mut out = BufWriter::new(out);
-    serde_json::to_writer(&mut out, &graph)?;
+    crate::text::write_json(&mut out, &graph)?;
     writeln!(out)?;
     out.flush()
 }

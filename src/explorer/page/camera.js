@@ -1,8 +1,8 @@
 // Where the states lie, and the one pan and zoom that all the panels share.
 
-import { unpack } from "./data.js";
-import { clamp } from "./dom.js";
-/** @import { Space } from "./data.js" */
+import { unpack } from "page/data.js";
+import { clamp } from "page/dom.js";
+/** @import { Space } from "page/data.js" */
 
 /**
  * Positions from 0, in units that keep any two states at least 1 apart.
@@ -15,7 +15,7 @@ import { clamp } from "./dom.js";
  */
 
 /** The most room, in rem, that a state gets in a fitted layout, and by zooming. */
-const ROOM = { fitted: 9, zoomed: 14 };
+const MAX_CELL_REM = { fitted: 9, zoomed: 14 };
 
 /**
  * @param {Float64Array} x
@@ -76,7 +76,7 @@ export class Camera {
     const margin = (layout.axes ? 3.6 : 2) * size.rem;
     /** @type {(pixels: number, units: number) => number} */
     const fitted = (pixels, units) =>
-      Math.min(Math.max(1, pixels - margin) / units, ROOM.fitted * size.rem);
+      Math.min(Math.max(1, pixels - margin) / units, MAX_CELL_REM.fitted * size.rem);
     let [x, y] = [fitted(size.width, layout.width), fitted(size.height, layout.height)];
     // A grid keeps its angles, unless that would leave a sliver.
     if (layout.axes && Math.max(x / y, y / x) < 3) x = y = Math.min(x, y);
@@ -104,7 +104,7 @@ export class Camera {
   zoomBy(factor, x = this.size.width / 2, y = this.size.height / 2) {
     const [right, down] = [x - this.size.width / 2, y - this.size.height / 2];
     const before = this.scale;
-    const most = Math.max(1, (ROOM.zoomed * this.size.rem) / Math.min(before.x, before.y));
+    const most = Math.max(1, (MAX_CELL_REM.zoomed * this.size.rem) / Math.min(before.x, before.y));
     this.zoom = Math.max(1, this.zoom * Math.min(factor, most));
     const after = this.scale;
     this.pan(right * (1 - after.x / before.x), down * (1 - after.y / before.y));
@@ -120,7 +120,7 @@ export class Camera {
     const { scale, centre, layout, size } = this;
     const x = size.width / 2 + (layout.x[id] - centre.x) * scale.x;
     const y = size.height / 2 + (layout.y[id] - centre.y) * scale.y;
-    if (!this.isInSight(id, 0.5)) return this.zoomBy(factor);
+    if (!this.isVisible(id, 0.5)) return this.zoomBy(factor);
     this.zoomBy(factor, x, y);
     // It drifts towards the middle, so that it has room to grow.
     if (factor > 1) this.pan((size.width / 2 - x) / 6, (size.height / 2 - y) / 6);
@@ -130,7 +130,7 @@ export class Camera {
    * @param {number} id
    * @param {number} reach The share of a panel that it may lie from the middle.
    */
-  isInSight(id, reach) {
+  isVisible(id, reach) {
     const { scale, centre, layout, size } = this;
     return (
       Math.abs(layout.x[id] - centre.x) * scale.x < reach * size.width &&
@@ -144,6 +144,6 @@ export class Camera {
    */
   reveal(id) {
     const { x, y } = this.layout;
-    if (this.zoom > 1 && !this.isInSight(id, 0.45)) this.centre = { x: x[id], y: y[id] };
+    if (this.zoom > 1 && !this.isVisible(id, 0.45)) this.centre = { x: x[id], y: y[id] };
   }
 }

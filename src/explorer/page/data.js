@@ -12,7 +12,7 @@
  * @property {string} route
  * @property {string} expanded
  * @property {Record<"generated" | "changes" | "state" | "parent" | "depth" | "g" | "flags", string>
- *   & {costs: string[]}} tape
+ *   & {costs: string[]}} events
  *
  * @typedef {object} Payload
  * @property {string} name
@@ -69,7 +69,7 @@ export function unpack(text) {
  * The sum of none of `counts`, of the first, of the first two, and so on.
  * @param {Int32Array} counts
  */
-export function runningTotals(counts) {
+export function prefixSums(counts) {
   const totals = new Int32Array(counts.length + 1);
   for (let index = 0; index < counts.length; index++) {
     totals[index + 1] = totals[index] + counts[index];
@@ -92,17 +92,17 @@ export class Space {
     this.distanceCodes = unpack(payload.distances);
     this.deadEnds = this.distanceCodes.filter((code) => code === DEAD_END).length;
     /** For colours: NaN where there is no distance, or none is known. */
-    this.roughDistances = new Float64Array(this.distanceCodes).map((code) =>
+    this.floatDistances = new Float64Array(this.distanceCodes).map((code) =>
       code > DEAD_END ? Number(payload.numbers[code - DEAD_END - 1]) : NaN,
     );
     this.estimates = payload.estimates === null ? null : unpack(payload.estimates);
     this.moveCounts = unpack(moves.counts);
-    this.firstMove = runningTotals(this.moveCounts.map((count) => Math.max(0, count - 1)));
+    this.firstMove = prefixSums(this.moveCounts.map((count) => Math.max(0, count - 1)));
     this.targets = unpack(moves.to);
     this.moveNames = unpack(moves.name);
     this.moveCosts = unpack(moves.cost);
     this.hasUnitCosts = this.moveCosts.every((index) => payload.numbers[index] === "1");
-    this.firstPart = runningTotals(unpack(drawings.sizes));
+    this.firstPart = prefixSums(unpack(drawings.sizes));
     this.partIndices = unpack(drawings.parts);
     this.parts = drawings.table.map((text) => JSON.parse(text));
   }

@@ -26,7 +26,7 @@ export function element(tag, className, ...children) {
  * Gives a canvas a pixel for each of the screen's, and a cleared context that counts in CSS pixels.
  * @param {HTMLElement} canvas
  */
-export function freshContext(canvas) {
+export function clearedContext(canvas) {
   const context = canvas instanceof HTMLCanvasElement && canvas.getContext("2d");
   if (!context) throw new Error("the browser cannot draw on a canvas");
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) =>

@@ -1,8 +1,8 @@
 // Draws a state as jugs, a board, stacks or text, in a box of any size.
 
-import { font } from "./dom.js";
-/** @import { Bar, Cell, Drawing } from "./data.js" */
-/** @import { Palette } from "./palette.js" */
+import { font } from "page/dom.js";
+/** @import { Bar, Cell, Drawing } from "page/data.js" */
+/** @import { Palette } from "page/palette.js" */
 
 /** @typedef {{context: CanvasRenderingContext2D, palette: Palette, width: number, height: number}} Box */
 

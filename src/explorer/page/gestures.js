@@ -1,16 +1,16 @@
 // Turns the pointer's drags, pinches, scrolls and taps on a panel into pans, zooms and selections.
 
-/** @import { Camera } from "./camera.js" */
+/** @import { Camera } from "page/camera.js" */
 
 /** A press that moves fewer pixels than this is a tap. */
-const TAP_SLACK = 5;
+const MAX_TAP_DISTANCE = 5;
 
 /**
  * @param {HTMLElement} canvas
  * @param {Camera} camera
  * @param {{moved: () => void, tapped: (x: number, y: number) => void}} listener
  */
-export function followGestures(canvas, camera, { moved, tapped }) {
+export function bindGestures(canvas, camera, { moved, tapped }) {
   /** @type {Map<number, {x: number, y: number}>} */
   const pointers = new Map();
   let travelled = 0;
@@ -36,7 +36,7 @@ export function followGestures(canvas, camera, { moved, tapped }) {
     moved();
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travelled < TAP_SLACK) {
+    if (pointers.delete(event.pointerId) && travelled < MAX_TAP_DISTANCE) {
       tapped(event.offsetX, event.offsetY);
     }
   });

@@ -1,26 +1,26 @@
 // The side panel: the selected state, what is known about it, and its moves.
 
-import { counted, element, find, freshContext, grouped } from "./dom.js";
-import { drawState } from "./drawing.js";
-/** @import { Move } from "./data.js" */
-/** @import { Hand } from "./hand.js" */
-/** @import { Palette } from "./palette.js" */
-/** @import { Replay } from "./replay.js" */
+import { counted, element, find, clearedContext, grouped } from "page/dom.js";
+import { drawState } from "page/drawing.js";
+/** @import { Move } from "page/data.js" */
+/** @import { Selection } from "page/selection.js" */
+/** @import { Palette } from "page/palette.js" */
+/** @import { Replay } from "page/replay.js" */
 
 /** A longer label has no room beside its move. */
-const LONGEST_RESULT = 14;
+const MAX_TARGET_LABEL_LENGTH = 14;
 
 /**
- * @param {Hand} hand
+ * @param {Selection} selection
  * @param {Palette} palette
  * @param {(move: Move) => void} follow
  */
-export function showSelected(hand, palette, follow) {
-  const { space, state } = hand;
+export function showSelected(selection, palette, follow) {
+  const { space, state } = selection;
   const [drawing, canvas] = [space.drawing(state), find("#picture")];
   canvas.hidden = !drawing;
   if (drawing) {
-    const context = freshContext(canvas);
+    const context = clearedContext(canvas);
     drawState(
       { context, palette, width: canvas.clientWidth, height: canvas.clientHeight },
       drawing,
@@ -32,28 +32,28 @@ export function showSelected(hand, palette, follow) {
     goal: space.isGoal[state] > 0,
     "dead end": space.isDeadEnd(state),
   };
-  const earned = Object.entries(badges).filter(([, isEarned]) => isEarned);
-  find("#badges").replaceChildren(...earned.map(([name]) => element("span", name, name)));
+  const shown = Object.entries(badges).filter(([, applies]) => applies);
+  find("#badges").replaceChildren(...shown.map(([name]) => element("span", name, name)));
   const [estimate, distance] = [space.estimate(state), space.distance(state)];
   const missing = space.isDeadEnd(state) ? "no way to a goal" : "not known";
   find("#estimate").textContent = estimate === null ? "not known" : grouped(estimate);
   find("#distance").textContent = distance === null ? missing : grouped(distance);
-  find("#progress").textContent = progress(hand);
+  find("#progress").textContent = progress(selection);
   find("#progress").className = space.isGoal[state] ? "won" : "";
-  const best = hand.bestMove();
-  find("#undo").toggleAttribute("disabled", hand.made.length === 0);
+  const best = selection.bestMove();
+  find("#undo").toggleAttribute("disabled", selection.made.length === 0);
   find("#hint").toggleAttribute("disabled", best < 0);
-  showMoves(hand, hand.showsHint ? best : -1, follow);
+  showMoves(selection, selection.showsHint ? best : -1, follow);
 }
 
-/** @param {Hand} hand */
+/** @param {Selection} selection */
 function progress({ space, state, origin, made, cost }) {
   const price = space.hasUnitCosts ? "" : `, cost ${grouped(cost)}`;
-  const sofar = counted(made.length, "move") + price;
+  const soFar = counted(made.length, "move") + price;
   if (space.isGoal[state]) {
     if (made.length === 0) return "This is a goal.";
     const least = space.distance(origin);
-    const reached = `Goal reached in ${sofar}`;
+    const reached = `Goal reached in ${soFar}`;
     if (least === null) return `${reached}.`;
     const judgement = least === cost ? "the best possible" : `the best is ${grouped(least)}`;
     const scope = origin < space.payload.starts ? "" : " from the state that you chose";
@@ -62,11 +62,11 @@ function progress({ space, state, origin, made, cost }) {
   const moves = space.moves(state);
   if (!moves) return "The explored part ends here: the page does not hold this state's moves.";
   if (moves.length === 0) return "There is no move from here.";
-  return made.length > 0 ? `${sofar} so far.` : "Choose a move, or click any state.";
+  return made.length > 0 ? `${soFar} so far.` : "Choose a move, or click any state.";
 }
 
 /**
- * @param {Hand} hand
+ * @param {Selection} selection
  * @param {number} hinted
  * @param {(move: Move) => void} follow
  */
@@ -74,7 +74,7 @@ function showMoves({ space, state }, hinted, follow) {
   const list = find("#moves");
   const hadFocus = list.contains(document.activeElement);
   /** @param {Move} move */
-  const result = ({ to }) => (space.labels[to].length > LONGEST_RESULT ? "" : space.labels[to]);
+  const result = ({ to }) => (space.labels[to].length > MAX_TARGET_LABEL_LENGTH ? "" : space.labels[to]);
   const buttons = (space.moves(state) ?? []).map((move, index) => {
     const price = space.hasUnitCosts ? "" : ` (${grouped(move.cost)})`;
     const button = element(

@@ -1,6 +1,6 @@
 // The keyboard. Most keys press one of the page's buttons.
 
-import { find } from "./dom.js";
+import { find } from "page/dom.js";
 
 /** @type {Record<string, string | undefined>} */
 const BUTTONS = {
@@ -31,7 +31,7 @@ export function cycle(group) {
 }
 
 /** @param {Record<string, (() => void) | undefined>} actions By key, such as `Shift+ArrowUp`. */
-export function followKeys(actions) {
+export function bindKeys(actions) {
   // A control that was clicked lets go of the focus, so that Space does not press it again.
   addEventListener("pointerup", () => {
     setTimeout(() => {

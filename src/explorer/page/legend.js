@@ -1,9 +1,9 @@
 // What the page says about itself: the heading, and the meaning of the colours.
 
-import { counted, element, find, grouped } from "./dom.js";
-/** @import { Space } from "./data.js" */
-/** @import { Replay } from "./replay.js" */
-/** @import { Scene } from "./scene.js" */
+import { counted, element, find, grouped } from "page/dom.js";
+/** @import { Space } from "page/data.js" */
+/** @import { Replay } from "page/replay.js" */
+/** @import { Scene } from "page/scene.js" */
 
 /** @param {Space} space */
 export function showHeading(space) {
@@ -33,7 +33,7 @@ export function showHeading(space) {
  * @param {Scene} scene
  * @param {Replay[]} replays
  */
-export function showLegend({ space, palette, colouring, farthest }, replays) {
+export function showLegend({ space, palette, colouring, maxDistance }, replays) {
   /** @type {(kind: string, words: string) => HTMLElement} */
   const entry = (kind, words) => element("li", "", element("span", `key ${kind}`), words);
   /** @type {(low: string, high: string) => HTMLElement} */
@@ -46,7 +46,7 @@ export function showLegend({ space, palette, colouring, farthest }, replays) {
     status: entry("expanded", "expanded"),
     order: scale("expanded first", "last"),
     depth: scale("shallow", "deepest in each search"),
-    distance: scale("distance to a goal: 0", grouped(farthest ?? 0)),
+    distance: scale("distance to a goal: 0", grouped(maxDistance ?? 0)),
   };
   const showsDropped = colouring !== "distance" && replays.some((replay) => replay.dropsStates);
   find("#legend").replaceChildren(

@@ -1,13 +1,13 @@
 // Writes on the moves of one panel: their costs on a small map, or the names of a solution's.
 
-import { font, grouped } from "./dom.js";
-import { fillRounded } from "./drawing.js";
-import { LONGEST_PATH, bend } from "./paint-lines.js";
-/** @import { Replay } from "./replay.js" */
-/** @import { Scene } from "./scene.js" */
+import { font, grouped } from "page/dom.js";
+import { fillRounded } from "page/drawing.js";
+import { MAX_PATH_STATES, curve } from "page/paint-lines.js";
+/** @import { Replay } from "page/replay.js" */
+/** @import { Scene } from "page/scene.js" */
 
 /** @typedef {{from: number, to: number, text: string, shares: number[]}} Caption */
-/** @typedef {{x: number, y: number, width: number, height: number}} Patch By its centre. */
+/** @typedef {{x: number, y: number, width: number, height: number}} Rectangle By its centre. */
 
 /** How far along its move a caption may stand, best first. */
 const MIDWAY = [0.5, 0.35, 0.65];
@@ -15,7 +15,7 @@ const OFF_CENTRE = [0.3, 0.7, 0.5];
 /** The two ways between a pair of states share a line, so each has its cost near its arrowhead. */
 const NEAR_HEAD = [0.68, 0.6];
 
-/** @type {(a: Patch, others: Patch[]) => boolean} */
+/** @type {(a: Rectangle, others: Rectangle[]) => boolean} */
 const isClear = (a, others) =>
   others.every(
     (b) =>
@@ -43,7 +43,7 @@ function costs({ space, visible }) {
  * @returns {Caption[]}
  */
 function solutionNames({ space, y, camera }, { route }) {
-  return [...route.subarray(1, LONGEST_PATH)].flatMap((to, index) => {
+  return [...route.subarray(1, MAX_PATH_STATES)].flatMap((to, index) => {
     const from = route[index];
     const move = space.cheapestMove(from, to);
     const isOneRow = Math.round(Math.abs(y[to] - y[from]) / camera.scale.y) === 1;
@@ -59,7 +59,7 @@ function solutionNames({ space, y, camera }, { route }) {
  */
 export function paintCaptions(context, scene, replay) {
   const { space, palette, x, y, half, camera } = scene;
-  const showsCosts = scene.isMap && !space.hasUnitCosts;
+  const showsCosts = scene.annotatesMoves && !space.hasUnitCosts;
   const size = (showsCosts ? 0.9 : 0.78) * camera.size.rem;
   const hasRoom = camera.scale.y - 2 * half.y > (showsCosts ? 1.5 : 3) * size;
   const showsNames = replay.isFinished && scene.detail === "names" && !camera.layout.axes;
@@ -68,12 +68,12 @@ export function paintCaptions(context, scene, replay) {
   const height = 1.3 * size;
   const stateSize = { width: 2 * half.x, height: 2 * half.y };
   const states = Array.from(scene.visible, (id) => ({ x: x[id], y: y[id], ...stateSize }));
-  /** @type {Patch[]} */
+  /** @type {Rectangle[]} */
   const taken = [];
   for (const caption of showsCosts ? costs(scene) : solutionNames(scene, replay)) {
     const { from, to, text, shares } = caption;
     const width = Math.min(context.measureText(text).width, camera.scale.x) + 6;
-    const { bow, viaX, viaY } = bend(scene, from, to);
+    const { bow, viaX, viaY } = curve(scene, from, to);
     // The middle of a curve lies on the lines of the state that it passes.
     const places = (bow && shares === MIDWAY ? OFF_CENTRE : shares).map((t) => ({
       x: (1 - t) ** 2 * x[from] + 2 * t * (1 - t) * viaX + t ** 2 * x[to],

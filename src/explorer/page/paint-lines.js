@@ -1,16 +1,16 @@
 // Paints what lies between the states of one panel: the grid, the moves and the paths.
 
-import { clamp, font } from "./dom.js";
-/** @import { Replay } from "./replay.js" */
-/** @import { Scene } from "./scene.js" */
+import { clamp, font } from "page/dom.js";
+/** @import { Replay } from "page/replay.js" */
+/** @import { Scene } from "page/scene.js" */
 
 /** A longer path would be a scribble over everything, so only its short moves are drawn, close up. */
-export const LONGEST_PATH = 400;
+export const MAX_PATH_STATES = 400;
 /** Of a longer way to the current state, only the last few moves are drawn. */
-const LONGEST_WAY = 120;
-const TAIL = 12;
+const MAX_CURRENT_PATH_STATES = 120;
+const PATH_TAIL_STATES = 12;
 /** With more moves in sight than this, only those of the search tree are drawn. */
-const MOST_FAINT_MOVES = 1500;
+const MAX_FAINT_MOVES = 1500;
 
 /**
  * The control point of a move's curve, which the way back shares.
@@ -18,7 +18,7 @@ const MOST_FAINT_MOVES = 1500;
  * @param {number} from
  * @param {number} to
  */
-export function bend({ x, y, half, camera }, from, to) {
+export function curve({ x, y, half, camera }, from, to) {
   if (from > to) [from, to] = [to, from];
   const [dx, dy] = [x[to] - x[from], y[to] - y[from]];
   const length = Math.hypot(dx, dy);
@@ -42,7 +42,7 @@ export function bend({ x, y, half, camera }, from, to) {
 function traceMove(context, scene, from, to, head) {
   const { x, y, half } = scene;
   if (x[from] === x[to] && y[from] === y[to]) return;
-  const { bow, viaX, viaY } = bend(scene, from, to);
+  const { bow, viaX, viaY } = curve(scene, from, to);
   const angle = Math.atan2(y[to] - viaY, x[to] - viaX);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const inset = head && Math.min(half.x / Math.abs(cos), half.y / Math.abs(sin)) + 2;
@@ -68,17 +68,17 @@ const headSize = ({ half }) => (half.y > 5 ? clamp(half.y * 0.6, 4, 8) : 0);
 export function paintMoves(context, scene, replay) {
   const { space, visible, palette, x, y, camera } = scene;
   // A line that leaves for a far part of the graph says nothing in a crowd.
-  const reach = camera.zoom > 1 && !scene.isMap ? 0.6 * camera.size.width : Infinity;
+  const reach = camera.zoom > 1 && !scene.annotatesMoves ? 0.6 * camera.size.width : Infinity;
   /** @type {(from: number, to: number) => boolean} */
   const isShort = (from, to) => Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
   context.beginPath();
-  for (const from of scene.movesInSight <= MOST_FAINT_MOVES && !camera.layout.axes ? visible : []) {
+  for (const from of scene.visibleMoves <= MAX_FAINT_MOVES && !camera.layout.axes ? visible : []) {
     for (const to of space.neighbours(from)) {
-      const hasHead = scene.isMap && !space.isTwoWay(from, to);
+      const hasHead = scene.annotatesMoves && !space.isTwoWay(from, to);
       if (isShort(from, to)) traceMove(context, scene, from, to, hasHead ? headSize(scene) : 0);
     }
   }
-  const faint = scene.isMap ? palette.muted : palette.edge;
+  const faint = scene.annotatesMoves ? palette.muted : palette.edge;
   context.globalAlpha = 0.45;
   Object.assign(context, { strokeStyle: faint.css, lineWidth: 1 }).stroke();
   context.beginPath();
@@ -100,7 +100,7 @@ export function paintMoves(context, scene, replay) {
  * @param {Replay} replay
  */
 export function paintPaths(context, scene, replay) {
-  const { palette, hand, detail } = scene;
+  const { palette, selection, detail } = scene;
   /** @type {(path: number[], colour: string, width: number) => void} */
   const stroke = (path, strokeStyle, lineWidth) => {
     context.beginPath();
@@ -110,19 +110,19 @@ export function paintPaths(context, scene, replay) {
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   };
   context.setLineDash([3, 5]);
-  stroke(hand.trail, palette.ink.css, 2);
+  stroke(selection.trail, palette.ink.css, 2);
   context.setLineDash([]);
   const width = scene.camera.size.rem / (detail === "pixels" ? 7 : 5.5);
   if (!replay.isFinished) {
-    const isLong = replay.current >= 0 && replay.depth(replay.current) >= LONGEST_WAY;
-    const way = replay.wayToCurrent(isLong ? TAIL : LONGEST_WAY);
+    const isLong = replay.current >= 0 && replay.depth(replay.current) >= MAX_CURRENT_PATH_STATES;
+    const way = replay.pathToCurrent(isLong ? PATH_TAIL_STATES : MAX_CURRENT_PATH_STATES);
     const isThin = detail === "pixels";
     stroke(
       replay.isBackward(replay.current) ? way.reverse() : way,
       palette.ink.css,
       isThin ? 1 : 2,
     );
-  } else if (replay.route.length <= LONGEST_PATH) {
+  } else if (replay.route.length <= MAX_PATH_STATES) {
     if (detail === "pixels") stroke([...replay.route], palette.card.css, width + 2);
     stroke([...replay.route], palette.solution.css, width);
   } else if (detail !== "pixels") {

@@ -1,13 +1,13 @@
 // Paints the states of one panel: as pixels from afar, then discs, then names or pictures.
 
-import { font } from "./dom.js";
-import { drawState, fillRounded } from "./drawing.js";
-import { colourer } from "./palette.js";
-/** @import { Replay } from "./replay.js" */
-/** @import { Scene } from "./scene.js" */
+import { font } from "page/dom.js";
+import { drawState, fillRounded } from "page/drawing.js";
+import { colourFunction } from "page/palette.js";
+/** @import { Replay } from "page/replay.js" */
+/** @import { Scene } from "page/scene.js" */
 
 /** With more goals in sight than this, rings would hide the states. */
-const MOST_RINGS = 200;
+const MAX_GOAL_RINGS = 200;
 /** @type {ImageData | undefined} */
 let sharedImage;
 
@@ -24,7 +24,7 @@ export function paintPixels(context, scene, replay) {
   }
   const pixels = new Uint32Array(sharedImage.data.buffer).fill(0);
   const { palette, visible, x, y, space } = scene;
-  const [colour, ratio] = [colourer(scene, replay), devicePixelRatio];
+  const [colour, ratio] = [colourFunction(scene, replay), devicePixelRatio];
   const [across, down] = [scene.half.x, scene.half.y].map((half) => Math.ceil(2 * half * ratio));
   const [unseen, frontier] = [palette.unseen.pixel, palette.frontier.pixel];
   // Single pixels would be lost where a search reaches only a few of the states.
@@ -65,7 +65,7 @@ export function paintPixels(context, scene, replay) {
  */
 export function paintShapes(context, scene, replay) {
   const { space, palette, half, detail } = scene;
-  const colour = colourer(scene, replay);
+  const colour = colourFunction(scene, replay);
   const route = new Set(replay.isFinished ? replay.route : []);
   for (const id of scene.visible) {
     const [x, y] = [scene.x[id], scene.y[id]];
@@ -133,7 +133,7 @@ export function paintMarks(context, scene, replay) {
     context.stroke();
   };
   const round = detail === "pixels" ? 100 : scene.corner + 3;
-  const isRinged = detail !== "pixels" || space.goals.length <= MOST_RINGS;
+  const isRinged = detail !== "pixels" || space.goals.length <= MAX_GOAL_RINGS;
   const goals = isRinged ? space.goals : [];
   context.lineWidth = half.y > 3 || goals.length < 20 ? 2 : 1;
   for (const id of goals) outline(id, palette.goal.css, Math.min(3, half.y), round);
@@ -141,6 +141,6 @@ export function paintMarks(context, scene, replay) {
   if (replay.current >= 0 && half.y < 5) outline(replay.current, palette.ink.css, 1.5, round);
   context.lineWidth = 1.5;
   context.setLineDash([3, 4]);
-  outline(scene.hand.state, palette.ink.css, 6, 4);
+  outline(scene.selection.state, palette.ink.css, 6, 4);
   context.setLineDash([]);
 }

@@ -1,8 +1,8 @@
 // The theme's colours as the canvas needs them, and which of them a state gets.
 
-import { EXPANDED, FRONTIER, UNSEEN } from "./replay.js";
-/** @import { Space } from "./data.js" */
-/** @import { Replay } from "./replay.js" */
+import { EXPANDED, FRONTIER, UNSEEN } from "page/replay.js";
+/** @import { Space } from "page/data.js" */
+/** @import { Replay } from "page/replay.js" */
 
 /**
  * @typedef {"status" | "order" | "depth" | "distance"} Colouring
@@ -66,17 +66,17 @@ export function readPalette() {
  * @param {Colouring} colouring
  * @param {Space} space
  */
-export function farthest(colouring, space) {
+export function maxDistance(colouring, space) {
   if (colouring !== "distance") return null;
-  return space.roughDistances.reduce((most, distance) => (distance > most ? distance : most), 0);
+  return space.floatDistances.reduce((most, distance) => (distance > most ? distance : most), 0);
 }
 
 /**
- * @param {{space: Space, palette: Palette, colouring: Colouring, farthest: number | null}} scene
+ * @param {{space: Space, palette: Palette, colouring: Colouring, maxDistance: number | null}} scene
  * @param {Replay} replay
  * @returns {(id: number) => Colour}
  */
-export function colourer({ space, palette, colouring, farthest }, replay) {
+export function colourFunction({ space, palette, colouring, maxDistance }, replay) {
   /** @type {(value: number, most: number) => Colour} */
   const onRamp = (value, most) =>
     palette.ramp[Math.round((value / (most || 1)) * (RAMP_STEPS - 1))];
@@ -84,13 +84,13 @@ export function colourer({ space, palette, colouring, farthest }, replay) {
     const status = replay.status(id);
     if (status === FRONTIER) return palette.frontier;
     if (colouring === "distance") {
-      const distance = space.roughDistances[id];
-      if (distance >= 0) return onRamp(distance, farthest ?? 0);
+      const distance = space.floatDistances[id];
+      if (distance >= 0) return onRamp(distance, maxDistance ?? 0);
       return space.isDeadEnd(id) ? palette.dead : palette.unseen;
     }
     if (status === UNSEEN) return palette.unseen;
     if (status !== EXPANDED) return palette.dropped;
     if (colouring === "order") return onRamp(replay.order[id] - 1, replay.expansions.length - 1);
-    return colouring === "depth" ? onRamp(replay.depth(id), replay.deepest) : palette.expanded;
+    return colouring === "depth" ? onRamp(replay.depth(id), replay.maxDepth) : palette.expanded;
   };
 }

@@ -1,12 +1,12 @@
 // One algorithm's panel: its picture, its counters and its verdict.
 
-import { counted, find, freshContext, grouped } from "./dom.js";
-import { paintCaptions } from "./paint-captions.js";
-import { paintGrid, paintMoves, paintPaths } from "./paint-lines.js";
-import { paintMarks, paintPixels, paintShapes } from "./paint-states.js";
-/** @import { Space } from "./data.js" */
-/** @import { Replay } from "./replay.js" */
-/** @import { Scene } from "./scene.js" */
+import { counted, find, clearedContext, grouped } from "page/dom.js";
+import { paintCaptions } from "page/paint-captions.js";
+import { paintGrid, paintMoves, paintPaths } from "page/paint-lines.js";
+import { paintMarks, paintPixels, paintShapes } from "page/paint-states.js";
+/** @import { Space } from "page/data.js" */
+/** @import { Replay } from "page/replay.js" */
+/** @import { Scene } from "page/scene.js" */
 
 const GUARANTEES = { "least-cost": " · least cost", "fewest-moves": " · fewest moves", none: "" };
 
@@ -63,7 +63,7 @@ export class Panel {
 
   /** @param {Scene} scene */
   paint(scene) {
-    const context = freshContext(this.canvas);
+    const context = clearedContext(this.canvas);
     const layers =
       scene.detail === "pixels"
         ? [paintPixels, paintGrid, paintPaths, paintMarks]

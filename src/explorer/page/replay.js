@@ -1,7 +1,7 @@
 // Winds one recorded search to any of its steps. Nothing is searched here.
 
-import { runningTotals, unpack } from "./data.js";
-/** @import { PackedRun } from "./data.js" */
+import { prefixSums, unpack } from "page/data.js";
+/** @import { PackedRun } from "page/data.js" */
 
 export const UNSEEN = 0;
 export const EXPANDED = 1;
@@ -15,20 +15,20 @@ export class Replay {
    * @param {number} size The states of the page.
    */
   constructor(run, size) {
-    const { tape } = run;
+    const { events } = run;
     this.run = run;
     this.route = unpack(run.route);
     this.expansions = unpack(run.expanded);
-    this.generatedBy = runningTotals(unpack(tape.generated));
-    this.firstChange = runningTotals(unpack(tape.changes));
+    this.generatedBy = prefixSums(unpack(events.generated));
+    this.firstChange = prefixSums(unpack(events.changes));
     this.changes = {
-      state: unpack(tape.state),
-      parent: unpack(tape.parent),
-      depth: unpack(tape.depth),
-      g: unpack(tape.g),
-      flags: unpack(tape.flags),
+      state: unpack(events.state),
+      parent: unpack(events.parent),
+      depth: unpack(events.depth),
+      g: unpack(events.g),
+      flags: unpack(events.flags),
     };
-    this.deepest = this.changes.depth.reduce((a, b) => Math.max(a, b), 0);
+    this.maxDepth = this.changes.depth.reduce((a, b) => Math.max(a, b), 0);
     const isExpanded = new Uint8Array(size);
     this.expansions.forEach((id) => (isExpanded[id] = 1));
     const { state, flags } = this.changes;
@@ -118,14 +118,14 @@ export class Replay {
   /** @param {number} id */
   g(id) {
     const change = this.latest[id];
-    return change < 0 ? null : BigInt(this.run.tape.costs[this.changes.g[change]]);
+    return change < 0 ? null : BigInt(this.run.events.costs[this.changes.g[change]]);
   }
 
   /**
    * The last states, at most `most`, of the search's way to the current state.
    * @param {number} most
    */
-  wayToCurrent(most) {
+  pathToCurrent(most) {
     const way = [];
     for (let id = this.current; id >= 0 && way.length < most; id = this.parent(id)) {
       way.push(id);

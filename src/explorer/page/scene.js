@@ -1,16 +1,16 @@
 // What the panels have in common in one frame: where each state is, and in how much detail.
 
-import { clamp } from "./dom.js";
-/** @import { Camera } from "./camera.js" */
-/** @import { Space } from "./data.js" */
-/** @import { Hand } from "./hand.js" */
-/** @import { Colouring, Palette } from "./palette.js" */
+import { clamp } from "page/dom.js";
+/** @import { Camera } from "page/camera.js" */
+/** @import { Space } from "page/data.js" */
+/** @import { Selection } from "page/selection.js" */
+/** @import { Colouring, Palette } from "page/palette.js" */
 
 /** With more states in sight than this, each is a few pixels and moves are left out. */
-const MOST_SHAPES = 2500;
+const MAX_SHAPES = 2500;
 /** With at most this many moves in sight, each shows its direction and its cost. */
-const MOST_MAP_MOVES = 50;
-const MOST_LABEL_LINES = 6;
+const MAX_ANNOTATED_MOVES = 50;
+const MAX_LABEL_LINES = 6;
 /** Up to 24 characters that end with a word (but not with `name:`), or else part of a word. */
 const LABEL_LINE = /\S.{0,23}(?<!:)(?=\s|$)|\S{1,24}/gu;
 
@@ -21,18 +21,18 @@ export class Scene {
   /**
    * @param {Space} space
    * @param {Camera} camera
-   * @param {Hand} hand
+   * @param {Selection} selection
    * @param {Palette} palette
    */
-  constructor(space, camera, hand, palette) {
+  constructor(space, camera, selection, palette) {
     this.space = space;
     this.camera = camera;
-    this.hand = hand;
+    this.selection = selection;
     this.palette = palette;
     /** @type {Colouring} */
     this.colouring = "status";
     /** @type {number | null} */
-    this.farthest = null;
+    this.maxDistance = null;
     /** Each state's place in a panel, in pixels. */
     this.x = new Float64Array(space.size);
     this.y = new Float64Array(space.size);
@@ -45,17 +45,17 @@ export class Scene {
     /** The radius of a state's corners. */
     this.corner = 1;
     this.textSize = 12;
-    this.movesInSight = 0;
+    this.visibleMoves = 0;
     // The first labels and the longest stand for the rest.
     const longest = space.labels.reduce((a, b) => (b.length > a.length ? b : a));
-    const samples = [longest, ...space.labels.slice(0, MOST_SHAPES)].map(wrapped);
+    const samples = [longest, ...space.labels.slice(0, MAX_SHAPES)].map(wrapped);
     this.labelColumns = samples.flat().reduce((most, line) => Math.max(most, line.length), 1);
-    this.labelRows = clamp(Math.max(...samples.map((lines) => lines.length)), 1, MOST_LABEL_LINES);
+    this.labelRows = clamp(Math.max(...samples.map((lines) => lines.length)), 1, MAX_LABEL_LINES);
   }
 
   /** Whether there are few enough moves in sight to read them like the roads of a map. */
-  get isMap() {
-    return this.movesInSight <= MOST_MAP_MOVES && !this.camera.layout.axes;
+  get annotatesMoves() {
+    return this.visibleMoves <= MAX_ANNOTATED_MOVES && !this.camera.layout.axes;
   }
 
   /** @param {number} id */
@@ -79,7 +79,7 @@ export class Scene {
     }
     this.visible = this.ids.subarray(0, count);
     const { firstMove } = this.space;
-    this.movesInSight = this.visible.reduce((n, id) => n + firstMove[id + 1] - firstMove[id], 0);
+    this.visibleMoves = this.visible.reduce((n, id) => n + firstMove[id + 1] - firstMove[id], 0);
     this.chooseDetail();
   }
 
@@ -90,7 +90,7 @@ export class Scene {
     const type = this.space.drawing(0)?.type;
     const isPictured = type === "board" || type === "stacks";
     this.textSize = Math.min(size.rem, (0.9 * scale.x) / letters, (0.68 * scale.y) / lines);
-    if (this.visible.length > MOST_SHAPES) {
+    if (this.visible.length > MAX_SHAPES) {
       this.detail = "pixels";
       // Far apart they are dots; close together they touch, and read as one area.
       const half = (/** @type {number} */ pitch) =>

@@ -1,8 +1,8 @@
 // The selected state, and the moves that were made by hand to reach it.
 
-/** @import { Move, Space } from "./data.js" */
+/** @import { Move, Space } from "page/data.js" */
 
-export class Hand {
+export class Selection {
   /** @param {Space} space */
   constructor(space) {
     this.space = space;

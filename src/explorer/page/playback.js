@@ -1,12 +1,12 @@
 // The step that all the panels show, and the controls that move it.
 
-import { clamp, counted, find, grouped } from "./dom.js";
+import { clamp, counted, find, grouped } from "page/dom.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 50000];
 /** The first speed plays the longest search in about this many seconds. */
-const USUAL_SECONDS = 20;
+const DEFAULT_PLAY_SECONDS = 20;
 
-export class Clock {
+export class Playback {
   /**
    * @param {number} end
    * @param {() => void} changed
@@ -24,7 +24,7 @@ export class Clock {
     this.speed.append(
       ...speeds.map((speed) => new Option(`${counted(speed, "step")}/s`, `${speed}`)),
     );
-    this.speed.value = String(speeds.find((speed) => speed * USUAL_SECONDS >= end));
+    this.speed.value = String(speeds.find((speed) => speed * DEFAULT_PLAY_SECONDS >= end));
     this.scrubber.max = String(end);
     this.scrubber.addEventListener("input", () => this.jump(this.scrubber.valueAsNumber));
     find("#time").style.minWidth = `${2 * grouped(end).length + 7}ch`;
@@ -65,9 +65,9 @@ export class Clock {
     tick();
   }
 
-  /** @param {number} notches */
-  changeSpeed(notches) {
-    this.speed.selectedIndex = clamp(this.speed.selectedIndex + notches, 0, this.speed.length - 1);
+  /** @param {number} levels */
+  changeSpeed(levels) {
+    this.speed.selectedIndex = clamp(this.speed.selectedIndex + levels, 0, this.speed.length - 1);
   }
 
   /** @param {number} time */
