@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What is wrong with a puzzle's configuration, and in which field.
 ///
@@ -54,13 +54,13 @@ impl Invalid {
         self
     }
 
-    /// Says how to mend it.
+    /// Says how to fix it.
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
     }
 
-    /// Hints at the one of `names` that `typed` may be a misspelling of, if there is one.
+    /// Adds a "did you mean" hint, if `typed` is close to one of `names`.
     pub fn suggest<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         match did_you_mean(typed, names) {
             Some(hint) => self.hint(hint),
@@ -84,19 +84,67 @@ impl fmt::Display for Invalid {
 
 impl std::error::Error for Invalid {}
 
-/// Asks after the one of `names` that `typed` may be a misspelling of.
+/// A "did you mean" hint with the name nearest to `typed` by edit distance, if it is near enough.
 pub(crate) fn did_you_mean<'a>(
     typed: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    // Comparing takes the product of the lengths, and nobody misspells a name this long.
-    const LONGEST_NAME: usize = 64;
-    let typed = Some(typed.to_lowercase()).filter(|typed| typed.len() <= LONGEST_NAME)?;
-    let names = names.into_iter().filter(|name| name.len() <= LONGEST_NAME);
+    // Edit distance takes quadratic time, and nobody misspells a name this long.
+    const MAX_NAME_BYTES: usize = 64;
+    let typed = Some(typed.to_lowercase()).filter(|typed| typed.len() <= MAX_NAME_BYTES)?;
+    let names = names.into_iter().filter(|name| name.len() <= MAX_NAME_BYTES);
     let distances = names.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
     let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
     (distance <= typed.chars().count().div_ceil(3)).then(|| format!("did you mean `{name}`?"))
 }
+
+/// The text of a file, which all of its errors share.
+#[derive(Debug)]
+pub(crate) struct SourceText {
+    text: String,
+    /// The line and the column at every `CHECKPOINT_BYTES`th byte, computed for the first error.
+    /// Counting from the start for each error would make a list of bad puzzles take quadratic time.
+    checkpoints: OnceLock<Vec<(usize, usize)>>,
+}
+
+impl SourceText {
+    const CHECKPOINT_BYTES: usize = 1024;
+
+    pub fn new(text: String) -> Self {
+        Self { text, checkpoints: OnceLock::new() }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let advance = |(line, column), byte: &u8| match byte {
+            b'\n' => (line + 1, 1),
+            // UTF-8 continuation bytes do not begin a character.
+            0x80..0xc0 => (line, column),
+            _ => (line, column + 1),
+        };
+        let bytes = self.text.as_bytes();
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let mut checkpoints = vec![(1, 1)];
+            for chunk in bytes.chunks(Self::CHECKPOINT_BYTES) {
+                checkpoints.push(chunk.iter().fold(checkpoints[checkpoints.len() - 1], advance));
+            }
+            checkpoints
+        });
+        let index = offset / Self::CHECKPOINT_BYTES;
+        bytes[index * Self::CHECKPOINT_BYTES..offset].iter().fold(checkpoints[index], advance)
+    }
+}
+
+impl PartialEq for SourceText {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for SourceText {}
 
 /// Why a puzzle could not be loaded. It displays as `path:line:column: message (hint)`, with the
 /// parts that it has.
@@ -104,7 +152,7 @@ pub(crate) fn did_you_mean<'a>(
 pub struct LoadError {
     message: String,
     hint: Option<String>,
-    place: Option<(Arc<str>, Range<usize>)>,
+    place: Option<(Arc<SourceText>, Range<usize>)>,
     file: Option<Box<Path>>,
 }
 
@@ -114,7 +162,7 @@ impl LoadError {
     }
 
     /// Marks `span`, which must lie on character boundaries of `text`.
-    pub(crate) fn at(self, text: &Arc<str>, span: Range<usize>) -> Self {
+    pub(crate) fn at(self, text: &Arc<SourceText>, span: Range<usize>) -> Self {
         Self { place: Some((Arc::clone(text), span)), ..self }
     }
 
@@ -127,22 +175,19 @@ impl LoadError {
         &self.message
     }
 
-    /// How to mend it.
+    /// How to fix it.
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()
     }
 
     /// The text that was read, and the bytes of it that are at fault.
     pub fn place(&self) -> Option<(&str, Range<usize>)> {
-        self.place.as_ref().map(|(text, span)| (&**text, span.clone()))
+        self.place.as_ref().map(|(text, span)| (text.as_str(), span.clone()))
     }
 
     /// The line and the column of the fault. Both count from 1, and columns count characters.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
-        let (text, span) = self.place()?;
-        let before = &text[..span.start];
-        let in_line = before.chars().rev().take_while(|&c| c != '\n').count();
-        Some((before.matches('\n').count() + 1, in_line + 1))
+        self.place.as_ref().map(|(text, span)| text.line_and_column(span.start))
     }
 }
 

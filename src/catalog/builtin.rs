@@ -5,6 +5,9 @@ use crate::{kinds, rules};
 
 impl Registry {
     /// A registry of every built-in kind.
+    // An inline function is compiled only in the crates that call it. Without the command, that
+    // spares a program with a puzzle of its own from compiling the searches for every kind.
+    #[cfg_attr(not(feature = "cli"), inline)]
     pub fn builtin() -> Self {
         Self::empty()
             .register::<kinds::jugs::Config>()

@@ -1,41 +1,86 @@
-//! Turns RON's errors into messages that name the cause and the mend.
+//! Turns RON's errors into messages that name the cause and the fix.
 //!
-//! `erased_serde` flattens error codes to text, so causes are told from that text and from what
-//! stands at the error's place.
+//! The cause is inferred from the error's code, and from the text at the error's position.
 
 use std::ops::Range;
-use std::sync::Arc;
 
+use ron::Error as Code;
 use ron::error::{Position, SpannedError};
 
-use crate::diagnostic::{LoadError, did_you_mean};
+use crate::diagnostic::did_you_mean;
 
 const CURLY_QUOTE: (&str, &str) = ("this is a curly quote", "type a straight double quote: \"");
 const EXAMPLE: &str = "a puzzle looks like `Jugs(capacities: [3, 5], goal: Any(4))`";
 
-/// Explains an error from parsing the bytes `part` of `text`.
-pub(super) fn explain(error: &SpannedError, text: &Arc<str>, part: Range<usize>) -> LoadError {
-    let source = &text[part.clone()];
-    let end = offset(source, error.span.end);
-    let start = offset(source, error.span.start).min(end);
-    let said = error.code.to_string();
-    let (message, hint, span) = mistyped(&said, source, end).unwrap_or_else(|| {
-        let (message, hint) = reword(&said);
-        let marked = &source[start..end];
-        (message, hint, end - marked.trim_start().len()..end)
-    });
-    LoadError::new(message, hint).at(text, part.start + span.start..part.start + span.end)
+pub(super) struct Explanation {
+    pub message: String,
+    pub hint: Option<String>,
+    /// The bytes of the source to mark.
+    pub span: Range<usize>,
 }
 
-fn offset(source: &str, position: Position) -> usize {
+/// Explains an error from parsing `source`. `hint` is used if the error suggests none.
+pub(super) fn explain(error: &SpannedError, source: &str, hint: Option<String>) -> Explanation {
+    let end = byte_offset(source, error.span.end);
+    let start = byte_offset(source, error.span.start).min(end);
+    if let Some((message, hint, span)) = common_mistake(&error.code, source, end) {
+        return Explanation { message: message.to_owned(), hint: Some(hint.to_owned()), span };
+    }
+    let (message, own_hint) = reword(&error.code);
+    let span = end - source[start..end].trim_start().len()..end;
+    Explanation { message, hint: own_hint.or(hint), span }
+}
+
+fn byte_offset(source: &str, position: Position) -> usize {
     let lines = source.split_inclusive('\n').take(position.line.saturating_sub(1));
     let line_start: usize = lines.map(str::len).sum();
     let columns = source[line_start..].chars().take(position.col.saturating_sub(1));
     line_start + columns.map(char::len_utf8).sum::<usize>()
 }
 
-/// The slips for which RON's own message misleads. `at` is where RON stopped.
-fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<String>, Range<usize>)> {
+/// Whether the error says that something else should have stood at its position.
+fn is_unexpected_token(code: &Code) -> bool {
+    matches!(
+        code,
+        Code::ExpectedArray
+            | Code::ExpectedArrayEnd
+            | Code::ExpectedAttribute
+            | Code::ExpectedAttributeEnd
+            | Code::ExpectedBoolean
+            | Code::ExpectedByteLiteral
+            | Code::ExpectedByteString
+            | Code::ExpectedChar
+            | Code::ExpectedComma
+            | Code::ExpectedDifferentLength { .. }
+            | Code::ExpectedDifferentStructName { .. }
+            | Code::ExpectedFloat
+            | Code::ExpectedIdentifier
+            | Code::ExpectedInteger
+            | Code::ExpectedMap
+            | Code::ExpectedMapColon
+            | Code::ExpectedMapEnd
+            | Code::ExpectedNamedStructLike(_)
+            | Code::ExpectedOption
+            | Code::ExpectedOptionEnd
+            | Code::ExpectedRangeSyntax
+            | Code::ExpectedRawValue
+            | Code::ExpectedString
+            | Code::ExpectedStringEnd
+            | Code::ExpectedStructLike
+            | Code::ExpectedStructLikeEnd
+            | Code::ExpectedStructName(_)
+            | Code::ExpectedUnit
+            | Code::InvalidValueForType { .. }
+    )
+}
+
+/// The message, the hint and the span for a mistake where RON's own message would mislead.
+/// `at` is the byte at which RON stopped.
+fn common_mistake(
+    code: &Code,
+    source: &str,
+    at: usize,
+) -> Option<(&'static str, &'static str, Range<usize>)> {
     let (before, after) = source.split_at(at);
     let next = after.chars().next();
     let here = at..at + next.map_or(0, char::len_utf8);
@@ -45,25 +90,27 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
     let digits = source[number.clone()].trim_start_matches('-');
     let is_number = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     let is_blank = |line: &str| line.trim().is_empty() || line.trim_start().starts_with("//");
-    let expected = |what: &str| said.strip_prefix("Expected ").is_some_and(|s| s.starts_with(what));
+    let is_bad_name = matches!(
+        code,
+        Code::ExpectedIdentifier | Code::InvalidIdentifier(_) | Code::SuggestRawIdentifier(_)
+    );
 
     // A string that is closed by a curly quote runs on to the next straight one, or to the end.
     let overrun = match before.rsplitn(3, '"').collect::<Vec<_>>()[..] {
-        _ if expected("end of string") => {
+        _ if *code == Code::ExpectedStringEnd => {
             before.rfind('"').map_or(0, |open| open + 1)..source.len()
         }
         ["", _, earlier] => earlier.len()..at,
         _ => at..at,
     };
-    let closing_curly = source[overrun.clone()].find('”').filter(|_| expected(""));
+    let closing_curly = source[overrun.clone()].find('”').filter(|_| is_unexpected_token(code));
     if let Some(found) = closing_curly.map(|offset| overrun.start + offset) {
-        let (message, hint) = CURLY_QUOTE;
-        return Some((message.to_owned(), Some(hint.to_owned()), found..found + '”'.len_utf8()));
+        return Some((CURLY_QUOTE.0, CURLY_QUOTE.1, found..found + '”'.len_utf8()));
     }
 
-    let (message, hint, span) = match next {
+    Some(match next {
         None if source.lines().all(is_blank) => ("there is no puzzle here", EXAMPLE, here),
-        _ if before.trim_end().ends_with('#') && expected("") => {
+        _ if before.trim_end().ends_with('#') && is_unexpected_token(code) => {
             let end = before.trim_end().len();
             ("`#` does not start a comment", "write `//` instead", end - 1..end)
         }
@@ -72,7 +119,7 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
         Some('\'') => ("text goes in double quotes", "write \"A\", not 'A'", here),
         Some('\u{a0}') => ("this is a no-break space", "replace it with an ordinary space", here),
         Some('\0') => ("the file holds a zero byte", "save it as UTF-8", here),
-        Some('=') if expected("colon") => {
+        Some('=') if *code == Code::ExpectedMapColon => {
             ("a field takes `:`, not `=`", "write `name: value`", here)
         }
         _ if is_number && digits.contains('.') => {
@@ -84,52 +131,55 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
         _ if is_number && digits.contains(['e', '^']) => {
             ("this must be a whole number", "write out all its digits; `_` may group them", number)
         }
-        _ if said.contains("out of bounds") => {
+        _ if *code == Code::IntegerOutOfBounds => {
             ("this number is too large", "the manual gives each field's range", number)
         }
-        Some('(') if expected("opening `[`") => {
+        Some('(') if *code == Code::ExpectedArray => {
             ("a list goes in square brackets", "write `[3, 5]`, not `(3, 5)`", here)
         }
-        _ if expected("opening `[`") => {
+        _ if *code == Code::ExpectedArray => {
             ("expected a list", "put it in square brackets, even if it has one item", here)
         }
-        _ if expected("boolean") => ("expected `true` or `false`", "write it in lower case", here),
+        _ if *code == Code::ExpectedBoolean => {
+            ("expected `true` or `false`", "write it in lower case", here)
+        }
         _ if is_number && digits.contains(char::is_alphabetic) => {
             ("a number takes no unit", "write its digits alone", number)
         }
         Some('"')
-            if said.contains("identifier")
-                && after.split('"').nth(2).is_some_and(|rest| rest.starts_with(':')) =>
+            if is_bad_name && after.split('"').nth(2).is_some_and(|rest| rest.starts_with(':')) =>
         {
             ("a field's name takes no quotes", "write `name: value`", here)
         }
         Some(c)
             if !c.is_alphabetic()
-                && said.contains("identifier")
+                && is_bad_name
                 && before.trim_end().ends_with(['(', ','])
                 && !before.contains(':') =>
         {
             ("a value needs its field's name", "write `name: value`", here)
         }
-        Some('"') if expected("identifier") => (
+        Some('"') if *code == Code::ExpectedIdentifier => (
             "expected a name, with no quotes",
             "remove them, as in `cost: Volume` or `goal: Reach(\"h8\")`",
             here,
         ),
-        Some('[' | '(') if expected("opening `{`") => {
+        Some('[' | '(') if *code == Code::ExpectedMap => {
             ("a table goes in braces", "write `{\"A\": 2, \"B\": 0}`", here)
         }
-        Some('"') if expected("integer") => ("a number takes no quotes", "remove them", here),
-        Some(c) if c.is_alphanumeric() && expected("string") => {
+        Some('"') if *code == Code::ExpectedInteger => {
+            ("a number takes no quotes", "remove them", here)
+        }
+        Some(c) if c.is_alphanumeric() && *code == Code::ExpectedString => {
             ("text goes in double quotes", "put them around it, as in \"A\" or \"2\"", here)
         }
-        Some('{' | '(') if expected("identifier") && before.lines().all(is_blank) => {
+        Some('{' | '(') if *code == Code::ExpectedIdentifier && before.lines().all(is_blank) => {
             ("a puzzle begins with the name of its kind", EXAMPLE, here)
         }
-        Some(c) if c.is_ascii_digit() && said.contains("identifier") => {
+        Some(c) if c.is_ascii_digit() && is_bad_name => {
             ("expected a name, not a number", "a goal, for example, is written `Any(4)`", number)
         }
-        None if expected("") || said.contains("end of RON") => {
+        None if is_unexpected_token(code) || *code == Code::Eof => {
             let last = source.trim_end().len();
             (
                 "the text ends too early",
@@ -137,45 +187,46 @@ fn mistyped(said: &str, source: &str, at: usize) -> Option<(String, Option<Strin
                 last..last,
             )
         }
-        _ if said.contains("trailing characters") => (
+        _ if *code == Code::TrailingCharacters => (
             "there is more text after the puzzle",
             "put several in a list: `[Jugs(…), Jugs(…)]`",
             here,
         ),
         _ => return None,
-    };
-    Some((message.to_owned(), Some(hint.to_owned()), span))
+    })
 }
 
-/// RON's message in our style, with the hint that a second line or a list of names gives.
-fn reword(said: &str) -> (String, Option<String>) {
-    if let Some((message, hint)) = said.split_once('\n') {
-        return (message.to_owned(), Some(hint.to_owned()));
-    }
-    let quoted = |text: &'_ str| -> Vec<String> {
-        text.split('`').skip(1).step_by(2).map(str::to_owned).collect()
+/// RON's error as a message in our style, and a hint.
+fn reword(code: &Code) -> (String, Option<String>) {
+    let choices = |typed: &str, names: &[&str]| {
+        did_you_mean(typed, names.iter().copied())
+            .or_else(|| Some(format!("expected one of {}", names.join(", "))))
     };
-    let (found, allowed) = said.split_once(", expected").unwrap_or((said, ""));
-    let name = quoted(found).into_iter().next().unwrap_or_default();
-    let allowed = quoted(allowed);
-    let choices = || {
-        let names = allowed.iter().map(String::as_str);
-        did_you_mean(&name, names)
-            .or_else(|| Some(format!("expected one of {}", allowed.join(", "))))
-    };
-    let lower = said.to_lowercase();
-    if lower.contains("missing field") {
-        (format!("the field `{name}` is missing"), Some(format!("add `{name}: …`")))
-    } else if lower.contains("duplicate field") {
-        (format!("the field `{name}` is given twice"), Some("remove one of them".to_owned()))
-    } else if !allowed.is_empty() && lower.contains("field") {
-        (format!("there is no field `{name}`"), choices())
-    } else if !allowed.is_empty() && lower.contains("variant") {
-        (format!("there is no choice `{name}`"), choices())
-    } else if lower.contains("recursion limit") {
-        ("the brackets are nested too deeply".to_owned(), Some("flatten them".to_owned()))
-    } else {
-        let mut letters = said.chars();
-        (letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect(), None)
+    match code {
+        Code::MissingStructField { field, .. } => {
+            (format!("the field `{field}` is missing"), Some(format!("add `{field}: …`")))
+        }
+        Code::DuplicateStructField { field, .. } => {
+            (format!("the field `{field}` is given twice"), Some("remove one of them".to_owned()))
+        }
+        Code::NoSuchStructField { expected: names @ [_, ..], found, .. } => {
+            (format!("there is no field `{found}`"), choices(found, names))
+        }
+        Code::NoSuchEnumVariant { expected: names @ [_, ..], found, .. } => {
+            (format!("there is no choice `{found}`"), choices(found, names))
+        }
+        Code::ExceededRecursionLimit => {
+            ("the brackets are nested too deeply".to_owned(), Some("flatten them".to_owned()))
+        }
+        // A kind's own `Deserialize` may give a hint on a second line.
+        _ => match code.to_string().split_once('\n') {
+            Some((message, hint)) => (message.to_owned(), Some(hint.to_owned())),
+            None => (with_lower_case_initial(&code.to_string()), None),
+        },
     }
+}
+
+fn with_lower_case_initial(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

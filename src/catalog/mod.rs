@@ -10,15 +10,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::diagnostic::{Invalid, LoadError};
+use crate::diagnostic::LoadError;
 use crate::erased::{AnyPuzzle, Kind};
 pub(crate) use parse::Document;
+use parse::{ReadConfig, read_config};
 
-/// The largest puzzle file.
-const MOST_BYTES: u64 = 128 << 20;
-
-type Build = Box<dyn FnOnce() -> Result<AnyPuzzle, Invalid>>;
-type ReadConfig = fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Build, erased_serde::Error>;
+/// The size of the largest puzzle file.
+pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
 
 /// The kinds of puzzle that a file may hold.
 ///
@@ -71,10 +69,7 @@ impl Registry {
     /// ```
     pub fn register<K: Kind>(mut self) -> Self {
         self.kinds.retain(|&(name, _)| name != K::NAME);
-        self.kinds.push((K::NAME, |deserializer| {
-            let config: K = erased_serde::deserialize(deserializer)?;
-            Ok(Box::new(|| config.build()))
-        }));
+        self.kinds.push((K::NAME, read_config::<K>));
         self
     }
 
@@ -123,7 +118,7 @@ impl fmt::Debug for Registry {
 
 pub(crate) fn read_file(path: &Path) -> Result<String, LoadError> {
     let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > MOST_BYTES {
+    if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
     read_text(file)
@@ -131,8 +126,8 @@ pub(crate) fn read_file(path: &Path) -> Result<String, LoadError> {
 
 pub(crate) fn read_text(reader: impl Read) -> Result<String, LoadError> {
     let mut bytes = Vec::new();
-    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > MOST_BYTES {
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(too_large());
     }
     match encoding_rs::UTF_8.decode(&bytes) {
@@ -146,5 +141,5 @@ fn unreadable(error: std::io::Error) -> LoadError {
 }
 
 fn too_large() -> LoadError {
-    LoadError::new(format!("a puzzle file may take {} MiB at most", MOST_BYTES >> 20), None)
+    LoadError::new(format!("a puzzle file may take {} MiB at most", MAX_FILE_BYTES >> 20), None)
 }

@@ -1,59 +1,69 @@
 //! Reads RON text into puzzles.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
 use ron::extensions::Extensions;
 use ron::value::RawValue;
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, VariantAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, EnumAccess, VariantAccess, Visitor};
 
-use super::explain::explain;
+use super::Registry;
+use super::explain::{Explanation, explain};
 use super::locate::{Name, locate, span_of};
-use super::{Build, ReadConfig, Registry};
-use crate::diagnostic::{LoadError, did_you_mean};
-use crate::erased::AnyPuzzle;
+use crate::diagnostic::{Invalid, LoadError, SourceText, did_you_mean};
+use crate::erased::{AnyPuzzle, Kind};
 use crate::limits::can_afford;
 
-/// A large `Graph` takes this much.
-const BYTES_TO_LOAD_A_BYTE: u64 = 10;
+/// The bytes of memory that loading takes for each byte of text, as measured on a large `Graph`.
+pub(crate) const LOAD_MEMORY_FACTOR: u64 = 10;
+
+/// A configuration that has been read, as the call that builds its puzzle.
+type Build = Box<dyn FnOnce() -> Result<AnyPuzzle, Invalid>>;
+/// [`read_config`] for one kind.
+pub(super) type ReadConfig = fn(&mut ron::Deserializer<'_>) -> ron::Result<Build>;
 
 /// Both extensions are part of the file format: changing them changes what parses.
-pub(super) fn ron_options() -> ron::Options {
+fn ron_options() -> ron::Options {
     let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
     ron::Options::default().with_default_extension(extensions)
 }
 
 /// A file's text, split into its puzzles so that a bad one does not hide the others.
 pub(crate) struct Document {
-    text: Arc<str>,
+    text: Arc<SourceText>,
     puzzles: Vec<Range<usize>>,
     is_list: bool,
 }
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, LoadError> {
-        if !can_afford(text.len() as u64 * BYTES_TO_LOAD_A_BYTE) {
+        if !can_afford(text.len() as u64 * LOAD_MEMORY_FACTOR) {
             let message =
-                format!("loading this may take {BYTES_TO_LOAD_A_BYTE} times its size in memory");
+                format!("loading this may take {LOAD_MEMORY_FACTOR} times its size in memory");
             return Err(LoadError::new(
                 message,
                 Some("this process may not use so much".to_owned()),
             ));
         }
         // Raw strings would keep their `\r`, and a file must read the same from any editor.
-        let text: Arc<str> =
-            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into();
-        let (puzzles, is_list) = match ron_options().from_str::<Vec<&RawValue>>(&text) {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = Arc::new(SourceText::new(text));
+        let whole = text.as_str();
+        let (puzzles, is_list) = match ron_options().from_str::<Vec<&RawValue>>(whole) {
             Ok(items) if items.is_empty() => {
                 let hint = "put a puzzle between the brackets".to_owned();
                 return Err(LoadError::new("the list is empty", Some(hint)).at(&text, 0..0));
             }
-            Ok(items) => (items.iter().map(|item| span_of(item.get_ron(), &text)).collect(), true),
+            Ok(items) => (items.iter().map(|item| span_of(item.get_ron(), whole)).collect(), true),
             Err(error) if error.code == ron::Error::ExpectedArray => {
-                (std::iter::once(0..text.len()).collect(), false)
+                (std::iter::once(0..whole.len()).collect(), false)
             }
-            Err(error) => return Err(explain(&error, &text, 0..text.len())),
+            Err(error) => {
+                let Explanation { message, hint, span } = explain(&error, whole, None);
+                return Err(LoadError::new(message, hint).at(&text, span));
+            }
         };
         Ok(Self { text, puzzles, is_list })
     }
@@ -69,59 +79,57 @@ impl Document {
 
     /// The text of one puzzle.
     pub fn source(&self, index: usize) -> &str {
-        &self.text[self.puzzles[index].clone()]
+        &self.text.as_str()[self.puzzles[index].clone()]
     }
 
     pub fn load(&self, index: usize, registry: &Registry) -> Result<AnyPuzzle, LoadError> {
-        let build = ron_options()
-            .from_str_seed(self.source(index), AnyKind(registry))
-            .map_err(|error| explain(&error, &self.text, self.puzzles[index].clone()))?;
+        let (source, offset) = (self.source(index), self.puzzles[index].start);
+        let place = |Explanation { message, hint, span }| {
+            LoadError::new(message, hint).at(&self.text, offset + span.start..offset + span.end)
+        };
+        let build = read_puzzle(source, registry).map_err(place)?;
         build().map_err(|invalid| {
-            let span = span_of(locate(self.source(index), &invalid), &self.text);
-            LoadError::new(invalid.message, invalid.hint).at(&self.text, span)
+            let span = span_of(locate(source, &invalid), source);
+            place(Explanation { message: invalid.message, hint: invalid.hint, span })
         })
     }
 }
 
-/// Reads `Kind(…)` as a variant of an enum whose variants are the registry's kinds.
-struct AnyKind<'a>(&'a Registry);
-
-impl<'de> DeserializeSeed<'de> for AnyKind<'_> {
-    type Value = Build;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Build, D::Error> {
-        deserializer.deserialize_enum("Puzzle", &[], self)
-    }
+/// Reads the kind's name, and then the whole text again with that kind's own function.
+fn read_puzzle(source: &str, registry: &Registry) -> Result<Build, Explanation> {
+    let explained = |error| explain(&error, source, None);
+    let open = || ron::Deserializer::from_str_with_options(source, &ron_options());
+    let mut reader = open().map_err(explained)?;
+    let Name(typed) =
+        Name::deserialize(&mut reader).map_err(|code| explained(reader.span_error(code)))?;
+    let Some((_, read)) = registry.kinds.iter().find(|&&(name, _)| name == typed) else {
+        let hint = did_you_mean(&typed, registry.kinds()).unwrap_or_else(|| {
+            format!("the kinds are {}", registry.kinds().collect::<Vec<_>>().join(", "))
+        });
+        let message = format!("there is no kind of puzzle `{typed}`");
+        return Err(explain(&reader.span_error(ron::Error::Message(message)), source, Some(hint)));
+    };
+    let mut reader = open().map_err(explained)?;
+    let build = read(&mut reader).and_then(|build| reader.end().map(|()| build));
+    build.map_err(|code| explained(reader.span_error(code)))
 }
 
-impl<'de> Visitor<'de> for AnyKind<'_> {
-    type Value = Build;
+/// Reads `Name(…)` as a variant of an enum, whose content is a `K`.
+pub(super) fn read_config<K: Kind>(reader: &mut ron::Deserializer<'_>) -> ron::Result<Build> {
+    let config: K = reader.deserialize_enum("Puzzle", &[], VariantVisitor(PhantomData))?;
+    Ok(Box::new(|| config.build()))
+}
+
+struct VariantVisitor<K>(PhantomData<K>);
+
+impl<'de, K: Kind> Visitor<'de> for VariantVisitor<K> {
+    type Value = K;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a puzzle")
     }
 
-    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Build, A::Error> {
-        let (Name(typed), variant) = access.variant()?;
-        match self.0.kinds.iter().find(|&&(name, _)| name == typed) {
-            Some(&(_, read)) => variant.newtype_variant_seed(Config(read)),
-            None => {
-                let hint = did_you_mean(&typed, self.0.kinds()).unwrap_or_else(|| {
-                    format!("the kinds are {}", self.0.kinds().collect::<Vec<_>>().join(", "))
-                });
-                Err(de::Error::custom(format!("there is no kind of puzzle `{typed}`\n{hint}")))
-            }
-        }
-    }
-}
-
-struct Config(ReadConfig);
-
-impl<'de> DeserializeSeed<'de> for Config {
-    type Value = Build;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Build, D::Error> {
-        (self.0)(&mut <dyn erased_serde::Deserializer>::erase(deserializer))
-            .map_err(de::Error::custom)
+    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<K, A::Error> {
+        access.variant::<Name>()?.1.newtype_variant()
     }
 }
