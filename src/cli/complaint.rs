@@ -1,106 +1,79 @@
-//! Prints an error, with the line at fault, the spot marked, and a hint.
+//! Prints an error, with an excerpt of the line at fault and a hint.
 
-use std::fmt::Display;
 use std::io::Write;
 use std::ops::Range;
 
-use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
-    MietteSpanContents, SourceCode, SourceSpan, SpanContents,
-};
+use clap::builder::styling::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::LoadError;
 use crate::report::words::{clipped, printable};
 
-/// The characters of a long line that are shown before the spot, in it, and after it.
-const REACH: usize = 48;
-const LONGEST_SUBJECT: usize = 300;
-const LONGEST_MESSAGE: usize = 600;
+/// The characters of a long line that are shown before the marked span, in it, and after it.
+const CONTEXT_CHARS: usize = 48;
+const MAX_SUBJECT_CHARS: usize = 300;
+const MAX_MESSAGE_CHARS: usize = 600;
 
+const ERROR: Style = AnsiColor::Red.on_default();
+const HELP: Style = AnsiColor::Cyan.on_default();
+const LOCATION: Style = HELP.bold().underline();
+const LINE_NUMBER: Style = Style::new().dimmed();
+const MARK: Style = AnsiColor::Magenta.on_default().bold();
+
+/// `subject` is the file or the puzzle that the error is about.
 pub(super) fn print(subject: Option<&str>, error: &LoadError) {
-    let subject = subject.map(|subject| clipped(subject, LONGEST_SUBJECT));
-    let excerpt = Excerpt::new(subject.clone().unwrap_or_default(), error);
-    let message = clipped(error.message(), LONGEST_MESSAGE);
-    let complaint = Complaint {
-        message: match subject {
-            Some(subject) if excerpt.is_none() => format!("{subject}: {message}"),
-            _ => message,
-        },
-        hint: error.hint().map(|hint| clipped(hint, LONGEST_MESSAGE)),
-        excerpt,
+    let subject = subject.map(|subject| clipped(subject, MAX_SUBJECT_CHARS));
+    let excerpt = excerpt(subject.as_deref().unwrap_or_default(), error);
+    let message = clipped(error.message(), MAX_MESSAGE_CHARS);
+    let mut text = match (subject, excerpt) {
+        (_, Some(excerpt)) => format!("  {ERROR}error:{ERROR:#} {message}\n{excerpt}"),
+        (Some(subject), None) => format!("  {ERROR}error:{ERROR:#} {subject}: {message}\n"),
+        (None, None) => format!("  {ERROR}error:{ERROR:#} {message}\n"),
     };
-    let mut theme = GraphicalTheme::unicode();
-    theme.characters.error = "error:".to_owned();
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
-    let mut text = String::new();
-    // With no standard error, there is nowhere left to complain.
-    let _ = handler.render_report(&mut text, &complaint);
-    // `anstream` takes the colours out again under `NO_COLOR`, or away from a terminal.
+    if let Some(hint) = error.hint() {
+        text += &format!("{HELP}  help: {HELP:#}{}\n", clipped(hint, MAX_MESSAGE_CHARS));
+    }
+    // `anstream` strips the colours under `NO_COLOR`, and when standard error is not a terminal.
+    // A failure to write to standard error cannot be reported anywhere.
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-struct Complaint {
-    message: String,
-    hint: Option<String>,
-    excerpt: Option<Excerpt>,
+/// The line at fault in a frame, with the error's span underlined.
+fn excerpt(origin: &str, error: &LoadError) -> Option<String> {
+    let (source, span) = error.place()?;
+    let (line, column) = error.line_and_column()?;
+    let [before, marked, after] = line_around(source, span);
+    let width = marked.width().max(1);
+    let (left, right) = (width / 2, width - width / 2 - 1);
+    let pointer = if marked.is_empty() { '▲' } else { '┬' };
+    let gutter = " ".repeat(line.to_string().len() + 2);
+    let indent = " ".repeat(before.width());
+    let underline = format!("{}{pointer}{}", "─".repeat(left), "─".repeat(right));
+    Some(format!(
+        "{gutter}╭─[{LOCATION}{origin}:{line}:{column}{LOCATION:#}]\n \
+         {LINE_NUMBER}{line}{LINE_NUMBER:#} │ {before}{marked}{after} \n\
+         {gutter}· {indent}{MARK}{underline}{MARK:#}\n\
+         {gutter}· {indent}{:left$}{MARK}╰── here{MARK:#}\n\
+         {gutter}╰────\n",
+        ""
+    ))
 }
 
-impl Diagnostic for Complaint {
-    fn help(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(self.hint.as_ref()?))
-    }
-
-    fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self.excerpt.as_ref()?)
-    }
-
-    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let spot = self.excerpt.as_ref()?.spot.clone();
-        Some(Box::new(std::iter::once(LabeledSpan::at(spot, "here"))))
-    }
-}
-
-/// The printable part of one line around a fault. The line itself may run to megabytes.
-#[derive(Debug)]
-struct Excerpt {
-    origin: String,
-    text: String,
-    spot: Range<usize>,
-    line: usize,
-    column: usize,
-}
-
-impl Excerpt {
-    fn new(origin: String, error: &LoadError) -> Option<Self> {
-        let (source, span) = error.place()?;
-        let (line, column) = error.line_and_column()?;
-        let before = source[..span.start].rsplit('\n').next()?;
-        let rest = source[span.start..].split('\n').next()?;
-        let (spot, after) = rest.split_at(span.len().min(rest.len()));
-        let mut text = match before.char_indices().nth_back(REACH) {
-            Some((cut, _)) if cut > 0 => format!("…{}", printable(&before[cut..])),
-            _ => printable(before).into_owned(),
-        };
-        let start = text.len();
-        text += &clipped(spot, REACH);
-        let end = text.len();
-        // The space gives a fault at the end of the line something to point at.
-        text += &(clipped(after, REACH) + " ");
-        Some(Self { origin, text, spot: start..end, line, column })
-    }
-}
-
-impl SourceCode for Excerpt {
-    fn read_span<'a>(
-        &'a self,
-        _: &SourceSpan,
-        _: usize,
-        _: usize,
-    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (name, whole) = (self.origin.clone(), (0..self.text.len()).into());
-        let (text, line, column) = (self.text.as_bytes(), self.line - 1, self.column - 1);
-        Ok(Box::new(MietteSpanContents::new_named(name, text, whole, line, column, 1)))
-    }
+/// The printable text before `span`, in it and after it, on the line where it begins. A line may
+/// take megabytes and hold thousands of errors, so only the characters near `span` are read.
+fn line_around(source: &str, span: Range<usize>) -> [String; 3] {
+    let is_in_line = |&(_, character): &(usize, char)| character != '\n';
+    let before = &source[..span.start];
+    let earlier = before.char_indices().rev().take_while(is_in_line).take(CONTEXT_CHARS + 1);
+    let (count, start) = earlier.fold((0, span.start), |(count, _), (at, _)| (count + 1, at));
+    let is_cut = count > CONTEXT_CHARS && start > 0 && !before[..start].ends_with('\n');
+    let ellipsis = if is_cut { "…" } else { "" };
+    let marked = source[span.clone()].split('\n').next().unwrap_or_default();
+    let later = source[span.start + marked.len()..].char_indices().take_while(is_in_line);
+    let after: String = later.take(CONTEXT_CHARS + 1).map(|(_, character)| character).collect();
+    [
+        format!("{ellipsis}{}", printable(&before[start..])),
+        clipped(marked, CONTEXT_CHARS),
+        clipped(&after, CONTEXT_CHARS),
+    ]
 }

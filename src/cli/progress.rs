@@ -1,56 +1,90 @@
 //! The line that shows a long run's progress, on a terminal only.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::limits::{Limits, Progress};
-use crate::report::words::{clipped, grouped};
+use crate::report::words::{clipped, counted, padded};
 
-const LONGEST_NAME: usize = 32;
-const ENDLESS: &str = "{spinner} {wide_msg}";
-const BOUNDED: &str = "{spinner} {msg} {wide_bar} {percent}%";
+const MAX_NAME_CHARS: usize = 32;
+const DEFAULT_COLUMNS: usize = 80;
+const SPINNER: [char; 8] = ['⠁', '⠉', '⠙', '⠸', '⠴', '⠦', '⠇', '⠃'];
 
-/// The bar appears with the first report, so a short run never shows one.
-pub(super) struct ProgressLine(Option<Arc<Mutex<Option<ProgressBar>>>>);
+/// The line appears with a run's first progress report, so a short run never shows one.
+pub(super) struct ProgressLine(Option<Arc<Mutex<Line>>>);
 
 impl ProgressLine {
     pub fn new() -> Self {
-        Self(std::io::stderr().is_terminal().then(Arc::default))
+        // A dumb terminal cannot return to the start of a line.
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        Self((io::stderr().is_terminal() && !is_dumb).then(Arc::default))
     }
 
-    /// `limits`, for a run that reports its progress here under `name`.
+    /// A copy of `limits` that reports a run's progress on this line, under `name`.
     pub fn follow(&self, limits: &Limits, name: impl FnOnce() -> String) -> Limits {
-        let Some(line) = self.0.clone() else { return limits.clone() };
-        let name = clipped(&name(), LONGEST_NAME);
-        limits.clone().on_progress(move |progress| {
-            // While output waits for a slow reader, the search goes on unseen.
-            if let Ok(mut bar) = line.try_lock() {
-                draw(bar.get_or_insert_with(ProgressBar::new_spinner), &name, progress);
-            }
-        })
+        match &self.0 {
+            Some(line) => reporting_to(Arc::clone(line), limits, &name()),
+            None => limits.clone(),
+        }
     }
 
     /// Clears the line, and keeps it clear while `print` runs.
     pub fn hidden<T>(&self, print: impl FnOnce() -> T) -> T {
         let Some(line) = &self.0 else { return print() };
-        let mut bar = line.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(bar) = bar.take() {
-            bar.finish_and_clear();
-        }
+        let mut line = line.lock().unwrap_or_else(PoisonError::into_inner);
+        line.replace("");
         print()
     }
 }
 
-fn draw(bar: &ProgressBar, name: &str, progress: &Progress) {
-    let template = if progress.total.is_some() { BOUNDED } else { ENDLESS };
-    if let Ok(style) = ProgressStyle::with_template(template) {
-        bar.set_style(style);
+fn reporting_to(line: Arc<Mutex<Line>>, limits: &Limits, name: &str) -> Limits {
+    let name = clipped(name, MAX_NAME_CHARS);
+    limits.clone().on_progress(move |progress| {
+        // The lock is held while output waits for a slow reader, which must not block the search.
+        if let Ok(mut line) = line.try_lock() {
+            line.draw(&name, progress);
+        }
+    })
+}
+
+#[derive(Default)]
+struct Line {
+    /// The columns that are in use on the screen.
+    width: usize,
+    frame: usize,
+}
+
+impl Line {
+    fn draw(&mut self, name: &str, progress: &Progress) {
+        let size = terminal_size::terminal_size_of(io::stderr());
+        // Some terminals wrap as soon as the last column is written.
+        let columns = size.map_or(DEFAULT_COLUMNS, |(width, _)| width.0.into()).saturating_sub(1);
+        self.frame = (self.frame + 1) % SPINNER.len();
+        let (spinner, done) = (SPINNER[self.frame], counted(progress.done, "state"));
+        let mut text = format!("{spinner} {name}: {}, {done}", progress.task);
+        if let Some(total) = progress.total {
+            let share = (progress.done as f64 / total.max(1) as f64).min(1.0);
+            let percent = format!(" {:.0}%", share * 100.0);
+            let room = columns.saturating_sub(text.width() + 1 + percent.len());
+            let full = (share * room as f64) as usize;
+            text += &format!(" {}{}{percent}", "█".repeat(full), "░".repeat(room - full));
+        }
+        let mut used = 0;
+        text.retain(|character| {
+            used += character.width().unwrap_or(0);
+            used <= columns
+        });
+        self.replace(&text);
     }
-    bar.set_message(format!("{name}: {}, {} states", progress.task, grouped(progress.done)));
-    bar.update(|state| {
-        state.set_len(progress.total.unwrap_or(u64::MAX));
-        state.set_pos(progress.done);
-    });
+
+    /// Overwrites the line, and leaves the cursor at its start.
+    fn replace(&mut self, text: &str) {
+        if self.width > 0 || !text.is_empty() {
+            // A failure to write to standard error cannot be reported anywhere.
+            let _ = io::stderr().write_all(format!("\r{}\r", padded(text, self.width)).as_bytes());
+        }
+        self.width = text.width();
+    }
 }

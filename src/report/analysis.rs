@@ -45,7 +45,7 @@ impl AnalysisReport<'_> {
         self.write_measures(&mut page)
     }
 
-    fn added_to(&self, record: Record, format: Format) -> Record {
+    fn added_to<'a>(&'a self, record: Record<'a>, format: Format) -> Record<'a> {
         let analysis = self.analysis;
         let (audit, solutions) = (&analysis.heuristic, analysis.optimal_solutions.as_ref());
         let hardest = analysis.hardest_start.as_ref();
@@ -77,12 +77,14 @@ impl AnalysisReport<'_> {
         }
         let counterexample = overestimate.as_ref().map(overestimate_record);
         let counterexample = counterexample.or(inconsistency.as_ref().map(inconsistency_record));
-        let measures = analysis.measures.iter().map(|(&amount, &cost)| Measure { amount, cost });
+        let measures = analysis.measures.iter().map(|(&amount, &cost)| {
+            Record::default().with("amount", amount).with_integer("cost", Some(cost))
+        });
         record
             .with_record("hardest_start", hardest.map(|_| hardest_start))
             .with_record("heuristic", Some(heuristic.with_record("counterexample", counterexample)))
-            .with_json("bottlenecks", &analysis.bottlenecks)
-            .with_json("measures", &measures.collect::<Vec<_>>())
+            .with_strings("bottlenecks", analysis.bottlenecks.as_deref())
+            .with_records("measures", Box::new(measures))
     }
 
     fn facts(&self) -> Vec<Vec<String>> {
@@ -160,13 +162,7 @@ impl AnalysisReport<'_> {
     }
 }
 
-#[derive(serde::Serialize)]
-struct Measure {
-    amount: u64,
-    cost: u128,
-}
-
-fn overestimate_record(found: &Overestimate) -> Record {
+fn overestimate_record<'a>(found: &Overestimate) -> Record<'a> {
     Record::default()
         .with("refutes", "admissible")
         .with("state", found.state.as_str())
@@ -176,7 +172,7 @@ fn overestimate_record(found: &Overestimate) -> Record {
         .with("text", found.to_string())
 }
 
-fn inconsistency_record(found: &Inconsistency) -> Record {
+fn inconsistency_record<'a>(found: &Inconsistency) -> Record<'a> {
     Record::default()
         .with("refutes", "consistent")
         .with("state", found.state.as_str())

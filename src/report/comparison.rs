@@ -65,7 +65,7 @@ impl Comparison<'_> {
         self.rows.iter().find(|row| row.asked == algorithm)
     }
 
-    fn record(&self, row: &Row) -> Record {
+    fn record(&self, row: &Row) -> Record<'static> {
         let record = Record::of_run(self.name, &row.outcome)
             .with("distinct", row.footprint.map(|footprint| footprint.distinct))
             .with("peak_frontier", row.footprint.map(|footprint| footprint.peak_frontier))
@@ -105,8 +105,8 @@ impl Comparison<'_> {
         let mut kept: Vec<usize> = (0..COLUMNS.len()).collect();
         loop {
             let cut = |row: &Vec<String>| kept.iter().map(|&column| row[column].clone()).collect();
-            let rows = std::iter::once(&header).chain(rows).map(cut);
-            let text = table::aligned(rows, |column| kept[column] >= FIRST_NUMBER);
+            let rows: Vec<_> = std::iter::once(&header).chain(rows).map(cut).collect();
+            let text = table::aligned(&rows, &|column| kept[column] >= FIRST_NUMBER);
             let overflows = |width| text.lines().any(|line| line.chars().count() > width);
             match dispensable.next().filter(|_| self.width.is_some_and(overflows)) {
                 Some(name) => kept.retain(|&column| COLUMNS[column] != name),

@@ -30,11 +30,11 @@ impl CountReport<'_> {
         self.write_histogram(&mut page)
     }
 
-    pub(super) fn record(&self) -> Record {
+    pub(super) fn record(&self) -> Record<'_> {
         Record::default()
             .with("puzzle", self.name)
             .with("states", self.count.states())
-            .with_json("histogram", &self.count.histogram)
+            .with_numbers("histogram", &self.count.histogram)
             .with("complete", self.count.is_complete())
             .with("reason", self.count.stopped.map(|stop| stop.to_string()))
             .with("seconds", self.count.elapsed.as_secs_f64())

@@ -42,7 +42,7 @@ impl<'a> Page<'a> {
         &mut self,
         names: &[&str],
         rows: Vec<Vec<String>>,
-        is_numeric: impl Fn(usize) -> bool,
+        is_numeric: fn(usize) -> bool,
     ) -> io::Result<()> {
         if self.is_markdown {
             write!(self.out, "\n{}", table::markdown_header(names))?;
@@ -50,7 +50,8 @@ impl<'a> Page<'a> {
         }
         let header = names.iter().map(|&name| name.to_owned()).collect();
         let header = names.iter().any(|name| !name.is_empty()).then_some(header);
-        writeln!(self.out, "\n{}", table::aligned(header.into_iter().chain(rows), is_numeric))
+        let rows: Vec<_> = header.into_iter().chain(rows).collect();
+        writeln!(self.out, "\n{}", table::aligned(&rows, &is_numeric))
     }
 
     fn escaped(&self, text: &str) -> String {

@@ -1,51 +1,98 @@
 //! One result as named fields, which JSON, CSV and tables all render.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::io::{self, Write};
 
+use serde::{Serialize, Serializer};
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Format, table, words};
 use crate::search::{Outcome, Verdict};
+use crate::text::write_json;
 
 /// Named values, in the order in which they are written.
 #[derive(Default)]
-pub(crate) struct Record(Vec<(Name, Field)>);
+pub(crate) struct Record<'a>(Vec<(Name, Field<'a>)>);
 
 type Name = Cow<'static, str>;
 
-enum Field {
+/// Long lists are borrowed or streamed, so that writing a record needs no copy of them.
+enum Field<'a> {
     Plain(Value),
-    /// JSON that a `Value` could not hold exactly, or not cheaply.
-    Written(String),
+    /// JSON that a `Value` cannot hold: an integer beyond 64 bits, or fields in a fixed order.
+    Raw(Box<RawValue>),
     /// An object in JSON, and in a table a column for each of its fields.
-    Nested(Record),
+    Nested(Record<'a>),
+    Numbers(&'a [u64]),
+    /// JSON only.
+    Strings(&'a [String]),
+    /// JSON only. Writing it consumes the iterator.
+    Records(RefCell<Box<dyn Iterator<Item = Record<'static>> + 'a>>),
 }
 
-impl Record {
+impl Serialize for Record<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, field)| (name, field)))
+    }
+}
+
+impl Serialize for Field<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Plain(value) => value.serialize(serializer),
+            Self::Raw(json) => json.serialize(serializer),
+            Self::Nested(record) => record.serialize(serializer),
+            Self::Numbers(numbers) => numbers.serialize(serializer),
+            Self::Strings(strings) => strings.serialize(serializer),
+            Self::Records(records) => serializer.collect_seq(&mut *records.borrow_mut()),
+        }
+    }
+}
+
+impl<'a> Record<'a> {
     /// The names of the fields that [`of_run`](Self::of_run) gives.
-    pub(super) const RUN_FIELDS: &str =
+    pub(super) const RUN_FIELDS: &'static str =
         "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds";
 
     pub fn with(self, name: impl Into<Name>, value: impl Into<Value>) -> Self {
-        self.with_field(name, Some(Field::Plain(value.into())))
+        self.with_field(name.into(), Some(Field::Plain(value.into())))
     }
 
     /// Adds a whole number of any size.
     pub(super) fn with_integer(self, name: impl Into<Name>, number: Option<impl ToString>) -> Self {
-        self.with_field(name, number.map(|number| Field::Written(number.to_string())))
+        let json = number.and_then(|number| RawValue::from_string(number.to_string()).ok());
+        self.with_field(name.into(), json.map(Field::Raw))
     }
 
-    pub(super) fn with_json(self, name: &'static str, value: &impl serde::Serialize) -> Self {
-        self.with_field(name, serde_json::to_string(value).ok().map(Field::Written))
+    pub(super) fn with_json(self, name: &'static str, value: &impl Serialize) -> Self {
+        self.with_field(name.into(), to_raw_value(value).ok().map(Field::Raw))
     }
 
     pub(super) fn with_record(self, name: &'static str, record: Option<Self>) -> Self {
-        self.with_field(name, record.map(Field::Nested))
+        self.with_field(name.into(), record.map(Field::Nested))
     }
 
-    fn with_field(mut self, name: impl Into<Name>, field: Option<Field>) -> Self {
-        self.0.push((name.into(), field.unwrap_or(Field::Plain(Value::Null))));
+    pub(super) fn with_numbers(self, name: &'static str, numbers: &'a [u64]) -> Self {
+        self.with_field(name.into(), Some(Field::Numbers(numbers)))
+    }
+
+    pub(super) fn with_strings(self, name: &'static str, strings: Option<&'a [String]>) -> Self {
+        self.with_field(name.into(), strings.map(Field::Strings))
+    }
+
+    /// Adds an array whose objects are produced while it is written.
+    pub(super) fn with_records(
+        self,
+        name: &'static str,
+        records: Box<dyn Iterator<Item = Record<'static>> + 'a>,
+    ) -> Self {
+        self.with_field(name.into(), Some(Field::Records(RefCell::new(records))))
+    }
+
+    fn with_field(mut self, name: Name, field: Option<Field<'a>>) -> Self {
+        self.0.push((name, field.unwrap_or(Field::Plain(Value::Null))));
         self
     }
 
@@ -65,7 +112,7 @@ impl Record {
             .with("seconds", outcome.stats.elapsed.as_secs_f64())
     }
 
-    /// What goes before the first of the records that have this one's fields.
+    /// The header row of a table of records like this one.
     fn header(&self, format: Format) -> String {
         let names: Vec<_> = self.0.iter().map(|(name, _)| &**name).collect();
         match format {
@@ -78,14 +125,9 @@ impl Record {
     /// Writes the record as one line.
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         match format {
-            Format::Json => self.write_open_json(out).and_then(|()| out.write_all(b"}\n")),
-            Format::Csv => {
-                // A `csv::Writer` flushes what it writes to, and hides the kind of an error.
-                let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(vec![]);
-                line.write_record(self.cells(words::spreadsheet))?;
-                out.write_all(&line.into_inner().map_err(|error| error.into_error())?)
-            }
-            Format::Markdown => table::write_markdown_row(out, &self.cells(str::to_owned)),
+            Format::Json => write_json(out, self).and_then(|()| writeln!(out)),
+            Format::Csv => self.write_csv_cells(out).and_then(|()| writeln!(out)),
+            Format::Markdown => table::write_markdown_row(out, &self.cells()),
             Format::Text => Self::write_all(std::slice::from_ref(self), out, format),
         }
     }
@@ -95,43 +137,56 @@ impl Record {
         let Some(first) = records.first() else { return Ok(()) };
         if format == Format::Text {
             let names = first.0.iter().map(|(name, _)| name.to_string()).collect();
-            let rows = records.iter().map(|record| record.cells(str::to_owned));
-            let text = table::aligned(std::iter::once(names).chain(rows), |_| false);
-            return writeln!(out, "{text}");
+            let rows: Vec<_> =
+                std::iter::once(names).chain(records.iter().map(Self::cells)).collect();
+            return writeln!(out, "{}", table::aligned(&rows, &|_| false));
         }
         out.write_all(first.header(format).as_bytes())?;
         records.iter().try_for_each(|record| record.write(out, format))
     }
 
-    /// Writes a JSON object without its closing brace, so that more can be streamed into it.
-    pub(super) fn write_open_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        for (index, (name, field)) in self.0.iter().enumerate() {
-            write!(out, "{}\"{name}\":", if index == 0 { "{" } else { "," })?;
+    /// Writes the cells with the quoting of RFC 4180. None holds a line break.
+    fn write_csv_cells(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (index, (_, field)) in self.0.iter().enumerate() {
+            out.write_all(if index == 0 { b"" } else { b"," })?;
             match field {
-                Field::Plain(value) => serde_json::to_writer(&mut *out, value)?,
-                Field::Written(json) => out.write_all(json.as_bytes())?,
-                Field::Nested(record) => {
-                    record.write_open_json(out).and_then(|()| out.write_all(b"}"))?;
+                Field::Nested(record) => record.write_csv_cells(out)?,
+                Field::Numbers(numbers) => {
+                    let quote: &[u8] = if numbers.len() > 1 { b"\"" } else { b"" };
+                    out.write_all(quote)?;
+                    write_json(out, numbers)?;
+                    out.write_all(quote)?;
                 }
+                _ => match field.cell(words::spreadsheet) {
+                    cell if cell.contains([',', '"']) => {
+                        write!(out, "\"{}\"", cell.replace('"', "\"\""))?;
+                    }
+                    cell => out.write_all(cell.as_bytes())?,
+                },
             }
         }
         Ok(())
     }
 
-    fn cells(&self, escape: fn(&str) -> String) -> Vec<String> {
-        let cell = |value: &Value| match value {
-            Value::Null => String::new(),
-            Value::String(text) => escape(text),
-            // Without an exponent, which not every reader of tables knows.
-            Value::Number(n) if n.is_f64() => format!("{:.9}", n.as_f64().unwrap_or_default()),
-            other => other.to_string(),
-        };
-        let cells = self.0.iter().flat_map(|(_, field)| match field {
-            Field::Plain(value) => vec![cell(value)],
-            Field::Written(json) => vec![json.clone()],
-            Field::Nested(record) => record.cells(escape),
-        });
-        cells.collect()
+    fn cells(&self) -> Vec<String> {
+        self.0.iter().map(|(_, field)| field.cell(str::to_owned)).collect()
+    }
+}
+
+impl Field<'_> {
+    /// The text of a single value in a table.
+    fn cell(&self, escape: fn(&str) -> String) -> String {
+        match self {
+            Self::Plain(Value::String(text)) => escape(text),
+            // Without an exponent, which some programs that read CSV do not understand.
+            Self::Plain(Value::Number(number)) if number.is_f64() => {
+                format!("{:.9}", number.as_f64().unwrap_or_default())
+            }
+            Self::Plain(Value::Number(number)) => number.to_string(),
+            Self::Plain(Value::Bool(flag)) => flag.to_string(),
+            Self::Raw(json) => json.get().to_owned(),
+            _ => String::new(),
+        }
     }
 }
 

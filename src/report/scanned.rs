@@ -29,7 +29,7 @@ impl Scanned {
     }
 
     /// `record`, and then the field `scan` if there is a scan.
-    pub(super) fn added_to(&self, record: Record) -> Record {
+    pub(super) fn added_to<'a>(&self, record: Record<'a>) -> Record<'a> {
         if self.0.is_empty() {
             return record;
         }

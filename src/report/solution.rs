@@ -44,7 +44,7 @@ impl SolveReport<'_> {
     }
 
     /// The fields that CSV has. JSON adds the steps.
-    fn record(&self) -> Record {
+    fn record<'r>(&self) -> Record<'r> {
         let record = Record::of_run(self.name, self.outcome);
         self.scan.added_to(match self.number {
             Some(number) => record.with("solution", self.outcome.solution().map(|_| number)),
@@ -63,11 +63,14 @@ impl SolveReport<'_> {
         format: Format,
         answer: &Answer<'_>,
     ) -> io::Result<Result<(), Error>> {
-        let draws = Self::is_drawn(format)(self.length().min(self.show));
+        let start = answer.start(format == Format::Text);
+        let needs_drawings = Self::is_drawn(format)(self.length().min(self.show))
+            || start.as_ref().is_some_and(StepWriter::has_level_columns);
         let mut fault = Ok(());
-        let mut steps =
-            answer.steps(draws).map_while(|step| step.map_err(|error| fault = Err(error)).ok());
-        self.write_steps(out, format, answer.start(format == Format::Text), &mut steps)?;
+        let mut steps = answer
+            .steps(needs_drawings)
+            .map_while(|step| step.map_err(|error| fault = Err(error)).ok());
+        self.write_steps(out, format, start, &mut steps)?;
         drop(steps);
         Ok(fault)
     }
@@ -116,7 +119,7 @@ impl SolveReport<'_> {
             (Format::Csv, _) => self.record().write(out, format)?,
             (Format::Text, Some(start)) if self.show > 0 => {
                 writeln!(out)?;
-                StepWriter::new(self.width, !self.puzzle.facts().unit_costs)
+                StepWriter::new(self.width, shown, !self.puzzle.facts().unit_costs)
                     .write(out, start, &mut steps)?;
             }
             (Format::Markdown, Some(start)) if self.show > 0 => {
@@ -168,17 +171,12 @@ impl SolveReport<'_> {
         start: Option<ShownState>,
         steps: Steps<'_>,
     ) -> io::Result<()> {
-        let start = start.map(|start| start.label);
-        self.record().with("start", start).write_open_json(out)?;
-        out.write_all(b",\"steps\":[")?;
-        let mut comma = "";
-        for step in steps {
-            out.write_all(std::mem::replace(&mut comma, ",").as_bytes())?;
+        let steps = steps.map(|step| {
             let record = Record::default().with("move", step.action);
-            record.with("state", step.state.label).with("cost", step.cost).write_open_json(out)?;
-            out.write_all(b"}")?;
-        }
-        out.write_all(b"]}\n")
+            record.with("state", step.state.label).with("cost", step.cost)
+        });
+        let record = self.record().with("start", start.map(|start| start.label));
+        record.with_records("steps", Box::new(steps)).write(out, Format::Json)
     }
 
     /// How the run ended, and what may be claimed of its solution.

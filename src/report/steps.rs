@@ -30,6 +30,7 @@ struct Line {
 pub(super) struct StepWriter {
     width: usize,
     shows_costs: bool,
+    shows_drawings: bool,
     /// The widths of the cells, which only grow.
     columns: [usize; 4],
     /// The vessels whose levels are set in columns.
@@ -37,14 +38,26 @@ pub(super) struct StepWriter {
 }
 
 impl StepWriter {
-    pub fn new(width: Option<usize>, shows_costs: bool) -> Self {
+    pub fn new(width: Option<usize>, steps: u64, shows_costs: bool) -> Self {
         let width = width.unwrap_or(DEFAULT_WIDTH);
-        Self { width, shows_costs, columns: [0; 4], vessels: Vec::new() }
+        Self {
+            width,
+            shows_costs,
+            shows_drawings: Self::draws(steps),
+            columns: [0; 4],
+            vessels: Vec::new(),
+        }
     }
 
     /// Whether this many steps are worth drawing.
     pub fn draws(steps: u64) -> bool {
         steps <= MOST_DRAWINGS
+    }
+
+    /// Whether the states that follow `start` are shown as a column for each vessel. The levels
+    /// come from the states' drawings, so those are needed however many steps there are.
+    pub fn has_level_columns(start: &ShownState) -> bool {
+        vessels(start).is_some_and(|bars| bars.len() > MOST_UNNAMED_LEVELS)
     }
 
     pub fn write(
@@ -54,15 +67,11 @@ impl StepWriter {
         steps: &mut dyn Iterator<Item = ShownStep>,
     ) -> io::Result<()> {
         let mut page = Vec::new();
-        if let Some(Drawing::Bars { bars }) = &start.drawing {
-            let levels: Vec<_> = bars.iter().map(|bar| bar.level.to_string()).collect();
-            if bars.len() > MOST_UNNAMED_LEVELS && start.label == format!("({})", levels.join(", "))
-            {
-                self.vessels.clone_from(bars);
-                let names = self.in_columns(bars.iter().map(|bar| bar.label.as_str()), "  ");
-                let cells = [String::new(), String::new(), format!(" {names}"), String::new()];
-                page.push(Line { cells, drawing: Vec::new() });
-            }
+        if let Some(bars) = vessels(&start).filter(|_| Self::has_level_columns(&start)) {
+            self.vessels = bars.to_vec();
+            let names = self.in_columns(bars, |bar| bar.label.clone(), "  ");
+            let cells = [String::new(), String::new(), format!(" {names}"), String::new()];
+            page.push(Line { cells, drawing: Vec::new() });
         }
         let first_step = page.len();
         page.push(self.line(0, "start", start, String::new()));
@@ -82,14 +91,13 @@ impl StepWriter {
     }
 
     fn line(&self, number: u64, action: &str, state: ShownState, cost: String) -> Line {
-        let levels = state.label.strip_prefix('(').and_then(|label| label.strip_suffix(')'));
-        let label = match levels.map(|levels| levels.split(", ")) {
-            Some(levels) if levels.clone().count() == self.vessels.len() => {
-                format!("({})", self.in_columns(levels, ", "))
+        let label = match vessels(&state) {
+            Some(bars) if !bars.is_empty() && bars.len() == self.vessels.len() => {
+                format!("({})", self.in_columns(bars, |bar| bar.level.to_string(), ", "))
             }
             _ => printable(&state.label).into_owned(),
         };
-        let text = match state.drawing {
+        let text = match state.drawing.filter(|_| self.shows_drawings) {
             Some(Drawing::Bars { bars }) if bars.iter().any(|bar| bar.capacity > LARGEST_BAR) => {
                 String::new()
             }
@@ -101,10 +109,11 @@ impl StepWriter {
         }
     }
 
-    fn in_columns<'a>(&self, cells: impl Iterator<Item = &'a str>, between: &str) -> String {
-        let cells = cells.zip(&self.vessels).map(|(cell, vessel)| {
+    /// A cell for each bar, aligned to the right in its vessel's column.
+    fn in_columns(&self, bars: &[Bar], cell: fn(&Bar) -> String, between: &str) -> String {
+        let cells = bars.iter().map(cell).zip(&self.vessels).map(|(cell, vessel)| {
             let width = vessel.capacity.to_string().len().max(vessel.label.width());
-            padded("", width.saturating_sub(cell.width())) + &printable(cell)
+            padded("", width.saturating_sub(cell.width())) + &printable(&cell)
         });
         cells.collect::<Vec<_>>().join(between)
     }
@@ -154,6 +163,13 @@ impl StepWriter {
         }
         Ok(())
     }
+}
+
+/// The bars of `state`, if its label is just their levels, so that columns can replace the label.
+fn vessels(state: &ShownState) -> Option<&[Bar]> {
+    let Some(Drawing::Bars { bars }) = &state.drawing else { return None };
+    let levels: Vec<_> = bars.iter().map(|bar| bar.level.to_string()).collect();
+    (state.label == format!("({})", levels.join(", "))).then_some(bars)
 }
 
 fn widest_drawing(lines: &[Line]) -> usize {

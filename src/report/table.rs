@@ -2,27 +2,29 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, Table, presets};
+use unicode_width::UnicodeWidthStr;
 
-use super::words::{markdown, printable};
+use super::words::{markdown, padded, printable};
 
-/// A table with no rules. The columns that `is_numeric` picks are aligned to the right.
-pub(super) fn aligned(
-    rows: impl IntoIterator<Item = Vec<String>>,
-    is_numeric: impl Fn(usize) -> bool,
-) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING);
+/// A table with no borders. The columns for which `is_numeric` holds are aligned to the right.
+pub(super) fn aligned(rows: &[Vec<String>], is_numeric: &dyn Fn(usize) -> bool) -> String {
+    let mut widths = vec![1; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for row in rows {
-        table.add_row(row.iter().map(|cell| printable(cell)));
-    }
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
-        if is_numeric(column.index) {
-            column.set_cell_alignment(CellAlignment::Right);
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = printable(cell).width().max(*width);
         }
     }
-    table.trim_fmt()
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let (cell, width) = (printable(cell), widths[column]);
+            let indent = if is_numeric(column) { width - cell.width() } else { 0 };
+            line += &(" ".repeat(indent) + &padded(&cell, width - indent) + "  ");
+        }
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.join("\n")
 }
 
 pub(super) fn markdown_header(names: &[&str]) -> String {

@@ -64,7 +64,7 @@ impl<'a> TraceWriter<'a> {
         if self.written > 0 && self.format != Format::Json { writeln!(out) } else { Ok(()) }
     }
 
-    fn record(&self, line: &TraceLine) -> Record {
+    fn record(&self, line: &TraceLine) -> Record<'static> {
         Record::default()
             .with("puzzle", self.name)
             .with("expansion", self.written)
