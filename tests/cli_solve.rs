@@ -1,6 +1,7 @@
 //! `solve`: its formats, its claims and its exit status.
 #![cfg(feature = "cli")]
 
+mod combinations;
 mod common;
 
 use common::{DIE_HARD, ENDLESS, Sandbox, run};
