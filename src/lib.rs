@@ -33,6 +33,8 @@ mod diagnostic;
 
 mod run;
 
+mod space;
+
 mod reference;
 
 mod engine;
@@ -72,8 +74,8 @@ pub use puzzle::{
 };
 pub use run::{Error, Solution, Step};
 pub use search::{
-    Algorithm, Expansion, Footprint, Guarantee, Options, Outcome, Search, Stats, UnknownAlgorithm,
-    Verdict, direct_steps,
+    Algorithm, Expansion, Footprint, Guarantee, Options, Outcome, RefutedEstimate, Search, Stats,
+    UnknownAlgorithm, Verdict, direct_steps,
 };
 
 /// Compiles and runs the Rust in the manual.

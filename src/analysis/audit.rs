@@ -1,16 +1,13 @@
-//! Holds a heuristic against the true costs.
+//! Checks a heuristic against the true costs.
 
 use std::fmt;
 
 use super::Unfinished;
-use super::edges::filled;
-use super::shortest::UNREACHED;
-use super::source::{Described, Numbered};
-use super::space::{Space, stop_of};
-use crate::engine::Id;
+use super::shortest::{UNREACHED, costs_to_goal};
 use crate::limits::Limits;
 use crate::puzzle::{Cost, Describe};
-use crate::run::Meter;
+use crate::run::{Meter, stop_of};
+use crate::space::{Id, Labels, Numbered, ReachableSpace, Size, filled};
 
 /// What is known of a heuristic, over the reachable states.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -131,8 +128,12 @@ impl fmt::Debug for AuditFailure {
 /// # Errors
 /// The smallest counterexample; or the limit or the fault that left the question open.
 pub fn audit<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Audit, AuditFailure> {
+    audit_ids(&Numbered::new(puzzle), limits)
+}
+
+pub(crate) fn audit_ids(registry: &dyn Labels, limits: &Limits) -> Result<Audit, AuditFailure> {
     let mut audit = Audit::default();
-    let ended = audit_alone(&mut Numbered::new(puzzle), limits, &mut audit);
+    let ended = enumerate_and_audit(registry, limits, &mut audit);
     match (ended, audit.overestimate.take()) {
         (Ok(()) | Err(Unfinished::Stopped(_)), Some(found)) => {
             Err(AuditFailure::Overestimates(found))
@@ -142,40 +143,40 @@ pub fn audit<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Audit, AuditFai
     }
 }
 
-fn audit_alone(
-    source: &mut dyn Described,
+fn enumerate_and_audit(
+    registry: &dyn Labels,
     limits: &Limits,
     audit: &mut Audit,
 ) -> Result<(), Unfinished> {
-    let (space, budget) = Space::explore(source, limits)?;
+    let (space, budget) = ReachableSpace::enumerate(registry, Size::UNLIMITED, limits)?;
     let mut meter = Meter::new(&budget, "auditing");
-    let to_goal = space.costs_to_goal(&mut meter).map_err(Unfinished::from);
-    let ended = to_goal.and_then(|to_goal| audit.fill(source, &space, &to_goal, &mut meter));
-    source.check_fault()?;
+    let to_goal = costs_to_goal(&space, &mut meter).map_err(Unfinished::from);
+    let ended = to_goal.and_then(|to_goal| audit.fill(registry, &space, &to_goal, &mut meter));
+    registry.puzzle().check_fault()?;
     space.stopped.or(stop_of(ended)?).map_or(Ok(()), |stop| Err(stop.into()))
 }
 
 impl Audit {
-    /// Records each finding as it is proved. In part of a space `to_goal` holds upper bounds,
-    /// which can refute a heuristic but not clear it.
+    /// Records each finding as it is proved. If only part of the space is known, `to_goal` holds
+    /// upper bounds: those can show that a heuristic overestimates, but not that it never does.
     pub(super) fn fill(
         &mut self,
-        source: &dyn Described,
-        space: &Space,
+        registry: &dyn Labels,
+        space: &ReachableSpace,
         to_goal: &[u128],
         meter: &mut Meter<'_>,
     ) -> Result<(), Unfinished> {
-        source.prepare(meter.budget)?;
+        registry.puzzle().prepare(meter.budget)?;
         let mut estimates = filled(space.len(), 0, meter.budget)?;
         let (mut sums, mut summed) = ([0.0; 3], 0.0);
         let mut nearest = UNREACHED;
         for id in space.ids() {
             meter.expand()?;
-            let (estimate, cost) = (source.estimate(id), to_goal[id as usize]);
+            let (estimate, cost) = (registry.estimate(id), to_goal[id as usize]);
             estimates[id as usize] = estimate;
             if cost < nearest.min(estimate.into()) {
                 nearest = cost;
-                let (state, is_exact) = (source.label(id), space.is_whole() || cost == 0);
+                let (state, is_exact) = (registry.label(id), space.is_whole() || cost == 0);
                 let true_cost = cost as Cost;
                 self.overestimate = Some(Overestimate { state, estimate, true_cost, is_exact });
                 (self.admissible, self.consistent) = (Some(false), Some(false));
@@ -192,13 +193,13 @@ impl Audit {
             self.closeness =
                 (summed > 0.0).then_some(Closeness { mean_estimate, mean_true_cost, mean_ratio });
         }
-        self.check_moves(source, space, to_goal, &estimates, meter)
+        self.check_moves(registry, space, to_goal, &estimates, meter)
     }
 
     fn check_moves(
         &mut self,
-        source: &dyn Described,
-        space: &Space,
+        registry: &dyn Labels,
+        space: &ReachableSpace,
         to_goal: &[u128],
         estimates: &[Cost],
         meter: &mut Meter<'_>,
@@ -215,11 +216,11 @@ impl Audit {
                 nearest = Some(to_goal[id as usize]);
                 self.consistent = Some(false);
                 self.inconsistency = Some(Inconsistency {
-                    state: source.label(id),
+                    state: registry.label(id),
                     estimate,
-                    action: source.move_label(id, to)?,
+                    action: registry.cheapest_move_label(id, to)?,
                     cost,
-                    next_state: source.label(to),
+                    next_state: registry.label(to),
                     next_estimate: estimates[to as usize],
                 });
             }

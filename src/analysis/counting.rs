@@ -6,10 +6,9 @@ use num_bigint::BigUint;
 use petgraph::visit::{DfsPostOrder, VisitMap};
 
 use super::lazy_graph::LazyGraph;
-use super::space::Space;
-use crate::engine::Id;
 use crate::limits::Stop;
 use crate::run::Meter;
+use crate::space::{Id, ReachableSpace};
 
 /// A number of solutions, of any size. It displays as its digits, or as `infinitely many`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,15 +41,15 @@ impl fmt::Display for SolutionCount {
     }
 }
 
-/// Counts the solutions that cost `least`, by passing each state's count on along the links that
-/// waste nothing, in topological order.
+/// Counts the solutions that cost `least`, by dynamic programming in topological order over the
+/// shortest-path DAG: the links that lower the cost to a goal by exactly their own cost.
 pub(super) fn count_optimal(
-    space: &Space,
+    space: &ReachableSpace,
     to_goal: &[u128],
     least: u128,
     meter: &mut Meter<'_>,
 ) -> Result<SolutionCount, Stop> {
-    let onward = |id: Id| {
+    let tight_links = |id: Id| {
         let links = space.edges.from(id).filter(move |_| !space.is_goal[id as usize]);
         links.filter(move |&(to, cost)| {
             to_goal[id as usize].checked_sub(cost.into()) == Some(to_goal[to as usize])
@@ -59,26 +58,27 @@ pub(super) fn count_optimal(
     let starts = || (0..space.starts).filter(|&id| to_goal[id as usize] == least);
 
     // petgraph's `toposort` would need a reversed copy of the links.
-    let graph = LazyGraph::new(|id| meter.expand().map(|()| onward(id).collect()));
+    let graph = LazyGraph::new(|id| meter.expand().map(|()| tight_links(id).collect()));
     let mut dfs = DfsPostOrder::empty(&graph);
     dfs.stack.extend(starts());
     let mut goals_first = Vec::new();
     while let Some(id) = dfs.next(&graph).filter(|_| !graph.has_stopped()) {
-        if onward(id).any(|(to, _)| to == id || !dfs.finished.is_visited(&to)) {
+        if tight_links(id).any(|(to, _)| to == id || !dfs.finished.is_visited(&to)) {
             return Ok(SolutionCount(None));
         }
         goals_first.push(id);
     }
     graph.finish()?;
-    // Layer by layer, few counts are held at once, and each may be as long as the space is deep.
+    // A count may have as many digits as the space has layers. Going layer by layer holds few at once.
     goals_first.sort_by_key(|&id| to_goal[id as usize]);
 
-    let mut ways: foldhash::HashMap<Id, BigUint> = starts().map(|id| (id, 1_u8.into())).collect();
+    let mut paths_to: foldhash::HashMap<Id, BigUint> =
+        starts().map(|id| (id, 1_u8.into())).collect();
     let mut total = BigUint::default();
     for id in goals_first.into_iter().rev() {
         meter.expand()?;
-        let count = ways.remove(&id).unwrap_or_default();
-        onward(id).for_each(|(to, _)| *ways.entry(to).or_default() += &count);
+        let count = paths_to.remove(&id).unwrap_or_default();
+        tight_links(id).for_each(|(to, _)| *paths_to.entry(to).or_default() += &count);
         if space.is_goal[id as usize] {
             total += count;
         }

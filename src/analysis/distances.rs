@@ -4,13 +4,11 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::Unfinished;
-use super::shortest::UNREACHED;
-use super::source::Numbered;
-use super::space::Space;
-use crate::engine::Store;
+use super::shortest::{UNREACHED, costs_to_goal};
 use crate::limits::Limits;
 use crate::puzzle::Puzzle;
 use crate::run::Meter;
+use crate::space::{Numbered, ReachableSpace, Size, StateRegistry, Store};
 
 /// The least cost from each reachable state to a goal; see [`distances`].
 pub struct Distances<S> {
@@ -48,9 +46,13 @@ pub fn distances<P: Puzzle>(
     puzzle: &P,
     limits: &Limits,
 ) -> Result<Distances<P::State>, Unfinished> {
-    let mut source = Numbered::new(puzzle);
-    let (space, budget) = Space::explore(&mut source, limits)?;
+    let registry = Numbered::new(puzzle);
+    let costs = distances_by_id(&registry, limits)?;
+    Ok(Distances { store: registry.into_store(), costs })
+}
+
+fn distances_by_id(registry: &dyn StateRegistry, limits: &Limits) -> Result<Vec<u128>, Unfinished> {
+    let (space, budget) = ReachableSpace::enumerate(registry, Size::UNLIMITED, limits)?;
     space.stopped.map_or(Ok(()), Err)?;
-    let costs = space.costs_to_goal(&mut Meter::new(&budget, "measuring distances"))?;
-    Ok(Distances { store: source.store, costs })
+    Ok(costs_to_goal(&space, &mut Meter::new(&budget, "measuring distances"))?)
 }

@@ -7,13 +7,13 @@ use petgraph::visit::{
     Data, EdgeRef, GraphBase, IntoEdgeReferences, IntoEdges, IntoNeighbors, VisitMap, Visitable,
 };
 
-use super::source::Link;
-use crate::engine::Id;
 use crate::puzzle::Cost;
+use crate::space::{Id, Link};
 
 type LinksOf<'a, E> = dyn FnMut(Id) -> Result<Vec<Link>, E> + 'a;
 
-/// After the first error no state has links, which ends any algorithm. Its result holds only if
+/// After the first error every state appears to have no links, which soon ends any algorithm. Its
+/// result is valid only if
 /// [`finish`](Self::finish) gives no error.
 pub(super) struct LazyGraph<'a, E> {
     links_of: RefCell<Box<LinksOf<'a, E>>>,

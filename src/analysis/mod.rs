@@ -17,36 +17,21 @@ mod audit;
 mod bottlenecks;
 mod counting;
 mod distances;
-mod edges;
 mod lazy_graph;
+mod listing;
 mod shortest;
+mod simple_paths;
 mod solutions;
-mod source;
-mod space;
 mod survey;
-mod trace;
-mod walker;
 
+pub(crate) use audit::audit_ids;
 pub use audit::{Audit, AuditFailure, Closeness, Inconsistency, Overestimate, audit};
 pub use counting::SolutionCount;
 pub use distances::{Distances, distances};
-pub use solutions::{OptimalSolutions, optimal_solutions};
-pub use survey::{Analysis, HardestStart, analyze};
 #[cfg(feature = "cli")]
-pub(crate) use trace::TraceEntry;
-pub(crate) use trace::{TraceLine, trace};
+pub(crate) use shortest::{UNREACHED, costs_to_goal};
+pub use solutions::{OptimalSolutions, optimal_solutions};
+pub(crate) use survey::survey;
+pub use survey::{Analysis, HardestStart, analyze};
 
-use crate::limits::Stop;
-use crate::run::Error;
-
-/// Why work ended before its result was known.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Unfinished {
-    /// A limit was reached.
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-    /// The puzzle is broken.
-    #[error(transparent)]
-    Failed(#[from] Error),
-}
+pub use crate::run::Unfinished;

@@ -5,14 +5,13 @@ use std::time::Instant;
 
 use super::bottlenecks::bottlenecks;
 use super::counting::count_optimal;
-use super::shortest::UNREACHED;
-use super::source::{Described, Numbered};
-use super::space::{Space, stop_of};
+use super::shortest::{UNREACHED, costs_from_start, costs_to_goal};
 use super::{Audit, SolutionCount, Unfinished};
-use crate::engine::{Count, Id};
+use crate::engine::Count;
 use crate::limits::{Limits, Stop};
 use crate::puzzle::Describe;
-use crate::run::{Error, Meter};
+use crate::run::{Error, Meter, stop_of};
+use crate::space::{Id, Labels, Numbered, ReachableSpace, Size};
 
 /// Facts about the states that a puzzle's starts lead to, those beyond a goal included.
 ///
@@ -60,20 +59,16 @@ pub struct HardestStart {
 /// # Errors
 /// If the puzzle reports a fault, or contradicts itself. A limit is not an error.
 pub fn analyze<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Analysis, Error> {
-    survey(&mut Numbered::new(puzzle), puzzle.conceivable_states(), limits)
+    survey(&Numbered::new(puzzle), limits)
 }
 
-fn survey(
-    source: &mut dyn Described,
-    conceivable_states: Option<u128>,
-    limits: &Limits,
-) -> Result<Analysis, Error> {
+pub(crate) fn survey(registry: &dyn Labels, limits: &Limits) -> Result<Analysis, Error> {
     let started = Instant::now();
-    let (mut space, budget) = Space::explore(source, limits)?;
+    let (mut space, budget) = ReachableSpace::enumerate(registry, Size::UNLIMITED, limits)?;
     let histogram = std::mem::take(&mut space.histogram);
     let mut analysis = Analysis {
         count: Count { histogram, stopped: None, elapsed: started.elapsed() },
-        conceivable_states,
+        conceivable_states: registry.conceivable_states(),
         moves: space.is_whole().then_some(space.moves),
         goals: space.is_whole().then(|| space.goals().count() as u64),
         dead_ends: None,
@@ -84,8 +79,8 @@ fn survey(
         measures: BTreeMap::new(),
         heuristic: Audit::default(),
     };
-    let ended = analysis.fill(source, &space, &mut Meter::new(&budget, "analysing"));
-    source.check_fault()?;
+    let ended = analysis.fill(registry, &space, &mut Meter::new(&budget, "analysing"));
+    registry.puzzle().check_fault()?;
     analysis.count.stopped = space.stopped.or(stop_of(ended)?);
     analysis.count.elapsed = started.elapsed();
     Ok(analysis)
@@ -95,34 +90,36 @@ impl Analysis {
     /// Records each fact as it is proved, so that a limit loses none.
     fn fill(
         &mut self,
-        source: &dyn Described,
-        space: &Space,
+        registry: &dyn Labels,
+        space: &ReachableSpace,
         meter: &mut Meter<'_>,
     ) -> Result<(), Unfinished> {
-        let to_goal = space.costs_to_goal(meter)?;
-        let from_start = space.costs_from_start(meter)?;
-        // A path that the known links lack costs at least as much as an unexpanded state does.
-        let horizon = from_start[space.edges.states()..].iter().copied().min().unwrap_or(UNREACHED);
+        let to_goal = costs_to_goal(space, meter)?;
+        let from_start = costs_from_start(space, meter)?;
+        // Any path that is not yet known passes through an unexpanded state. So costs up to the
+        // least among those states are exact.
+        let exact_up_to =
+            from_start[space.edges.states()..].iter().copied().min().unwrap_or(UNREACHED);
         let least = to_goal[..space.starts as usize].iter().copied().min().unwrap_or(UNREACHED);
-        self.least_cost = (least != UNREACHED && least <= horizon).then_some(least);
+        self.least_cost = (least != UNREACHED && least <= exact_up_to).then_some(least);
         if space.is_whole() {
             self.dead_ends = Some(to_goal.iter().filter(|&&cost| cost == UNREACHED).count() as u64);
             let solvable = space.ids().zip(&to_goal).filter(|&(_, &cost)| cost != UNREACHED);
             let hardest = solvable.rev().max_by_key(|&(_, cost)| cost);
             self.hardest_start =
-                hardest.map(|(id, &cost)| HardestStart { state: source.label(id), cost });
+                hardest.map(|(id, &cost)| HardestStart { state: registry.label(id), cost });
         }
         if self.least_cost.is_none() {
             self.optimal_solutions = space.is_whole().then(|| 0.into());
-        } else if least < horizon || source.facts().unit_costs {
+        } else if least < exact_up_to || registry.puzzle().facts().unit_costs {
             self.optimal_solutions = Some(count_optimal(space, &to_goal, least, meter)?);
         }
-        self.heuristic.fill(source, space, &to_goal, meter)?;
-        self.measures = measures(source, &from_start, horizon, meter)?;
+        self.heuristic.fill(registry, space, &to_goal, meter)?;
+        self.measures = measures(registry, &from_start, exact_up_to, meter)?;
         drop((to_goal, from_start));
         if space.is_whole() {
             let ids = bottlenecks(space, meter)?;
-            let labels = ids.into_iter().map(|id| meter.expand().map(|()| source.label(id)));
+            let labels = ids.into_iter().map(|id| meter.expand().map(|()| registry.label(id)));
             self.bottlenecks = Some(labels.collect::<Result<_, _>>()?);
         }
         Ok(())
@@ -130,15 +127,15 @@ impl Analysis {
 }
 
 fn measures(
-    source: &dyn Described,
+    registry: &dyn Labels,
     from_start: &[u128],
-    horizon: u128,
+    exact_up_to: u128,
     meter: &mut Meter<'_>,
 ) -> Result<BTreeMap<u64, u128>, Stop> {
     let mut least = BTreeMap::new();
-    for (id, &cost) in from_start.iter().enumerate().filter(|&(_, &cost)| cost <= horizon) {
+    for (id, &cost) in from_start.iter().enumerate().filter(|&(_, &cost)| cost <= exact_up_to) {
         meter.expand()?;
-        for amount in source.measures(id as Id) {
+        for amount in registry.measures(id as Id) {
             least.entry(amount).and_modify(|known| *known = cost.min(*known)).or_insert(cost);
         }
     }

@@ -156,7 +156,7 @@ fn checked_plot_file(path: &Path) -> Result<OutputFile, Failure> {
 }
 
 fn measure(puzzle: &AnyPuzzle, options: &Options) -> Result<Row, Error> {
-    let outcome = puzzle.answer(options)?.outcome;
+    let outcome = puzzle.for_one_run().answer(options)?.outcome;
     let footprint = puzzle.footprint(options, &outcome.stats)?;
     Ok(Row { asked: options.algorithm, outcome, footprint })
 }
@@ -175,6 +175,6 @@ fn least_cost(puzzle: &AnyPuzzle, rows: &[Row], auto: impl FnOnce() -> Options) 
     if has_tried_auto || rows.iter().all(|row| row.cost().is_none()) {
         return None;
     }
-    let outcome = puzzle.answer(&auto()).ok()?.outcome;
+    let outcome = puzzle.for_one_run().answer(&auto()).ok()?.outcome;
     outcome.solution().filter(|_| is_least(outcome.guarantee)).map(|solution| solution.cost)
 }

@@ -94,7 +94,8 @@ impl Args {
         let limits = self.limits.limits(context, None);
         let follow = |subject: &str| context.progress.follow(&limits, || subject.to_owned());
         let about_puzzle = |error| Failure::about(name, error);
-        let mut explorer = Explorer::new(&puzzle, &follow(name)).map_err(about_puzzle)?;
+        let numbered = puzzle.numbered();
+        let mut explorer = Explorer::new(&*numbered, &follow(name)).map_err(about_puzzle)?;
         for (index, &algorithm) in self.algorithms.iter().enumerate() {
             if !self.algorithms[..index].contains(&algorithm) {
                 let subject = format!("{algorithm} on {name}");

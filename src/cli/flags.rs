@@ -126,5 +126,9 @@ fn memory(text: &str) -> Result<u64, &'static str> {
 
 fn weight(text: &str) -> Result<f64, String> {
     let weight = text.parse().map_err(|_| "expected a number, such as 1.5")?;
-    Options::new().weight(weight).weights().map(|_| weight).map_err(|error| error.to_string())
+    Options::new()
+        .weight(weight)
+        .weights(Algorithm::WeightedAstar)
+        .map(|_| weight)
+        .map_err(|error| error.to_string())
 }

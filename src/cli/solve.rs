@@ -14,8 +14,8 @@ use super::status::{Ending, Failure, Status};
 use crate::analysis::Unfinished;
 use crate::erased::AnyPuzzle;
 use crate::limits::Stop;
-use crate::report::{Format, SolveReport, TraceWriter};
-use crate::search::{Algorithm, Guarantee, Options, Outcome, Verdict};
+use crate::report::{Format, SolveReport, TraceWriter, trace};
+use crate::search::{Algorithm, Options, Outcome, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,7 +96,7 @@ impl Args {
                 options: self.search.options(self.algorithm, &limits),
             };
             match self.solutions {
-                Some(most) => job.list(most, out),
+                Some(max) => job.list(max, out),
                 None if self.trace => job.trace(out),
                 None => job.solve(&memory, out),
             }
@@ -132,10 +132,9 @@ impl Job<'_> {
         let format = self.args.output.format;
         let (mut writer, mut written) = (TraceWriter::new(&self.name, format), Ok(()));
         let detail = (self.args.show, SolveReport::is_drawn(format));
-        let traced = self.puzzle.trace(&self.options, detail, &mut |line| {
-            if written.is_ok() {
-                written = writer.write(out, &line).inspect_err(|_| self.context.cancel.cancel());
-            }
+        let traced = trace(&self.puzzle, &self.options, detail, &mut |line| {
+            written = writer.write(out, &line);
+            written.as_ref().map_err(|_| Stop::Cancelled).copied()
         });
         written.and_then(|()| writer.finish(out))?;
         let (outcome, solution) = traced.map_err(|error| self.failure(error))?;
@@ -143,17 +142,17 @@ impl Job<'_> {
         Ok(status(&outcome))
     }
 
-    fn list(&self, most: u64, out: &mut dyn Write) -> Ending {
+    fn list(&self, max: u64, out: &mut dyn Write) -> Ending {
         let format = self.args.output.format;
         let mut listing =
             self.puzzle.listing(&self.options).map_err(|error| self.failure(error))?;
-        let mut outcome = listing.outcome();
+        let mut outcome = listing.outcome().clone();
         if outcome.solution().is_none() {
             self.report(&outcome, Some(1)).write_shown(out, format, None)?;
             return Ok(status(&outcome));
         }
         let mut listed = 0;
-        while listed < most
+        while listed < max
             && let Some(next) = listing.next((self.args.show, SolveReport::is_drawn(format)))
         {
             match next {
@@ -166,15 +165,12 @@ impl Job<'_> {
                     self.report(&outcome, Some(listed)).write_shown(out, format, Some(solution))?;
                     out.flush()?;
                 }
-                Err(Unfinished::Stopped(stop)) => {
-                    (outcome.verdict, outcome.guarantee) =
-                        (Verdict::Stopped(stop), Guarantee::None);
-                }
+                Err(Unfinished::Stopped(stop)) => outcome = outcome.stopped(stop),
                 Err(Unfinished::Failed(error)) => return Err(self.failure(error)),
             }
         }
         let has_cycle = listing.has_met_free_cycle();
-        self.report(&outcome, Some(listed)).end_list(out, format, listed < most && !has_cycle)?;
+        self.report(&outcome, Some(listed)).end_list(out, format, listed < max && !has_cycle)?;
         if has_cycle {
             out.flush()?;
             self.context.note(&format!(

@@ -1,26 +1,28 @@
-//! A* on the store and bucket queues. It tests for the goal on expansion, and reopens a state
-//! when it finds a cheaper way there, so an inconsistent heuristic is safe.
+//! A* with a bucket queue as its open list. It tests for the goal on expansion, and reopens a
+//! state when it finds a cheaper path there, so an inconsistent heuristic is safe.
 
 use super::open_list::OpenList;
-use super::store::{Id, Store, hash_of};
 use crate::puzzle::{Cost, Puzzle};
-use crate::run::{Found, Monitor, Place};
+use crate::run::{Cause, Ending, ExpansionKind, Monitor};
+use crate::space::{Id, Store, hash_of};
 
-/// Below this many states the store is in the cache, and states are expanded one by one.
+/// Below this many states the store fits in the processor's cache, and states are expanded one by one.
 const BATCHING_FROM: usize = 1 << 14;
 /// How many states of equal f and g are expanded together above it.
 const BATCH: usize = 64;
+/// A batch is cut short at this many successors, so that it never takes much memory.
+const MAX_PENDING: usize = 4096;
 
-/// Packed, since a `u64` would pad the entry of a 12-byte state.
+/// A state's parent, and the low half of its g: a `u64` would add padding beside a 12-byte state.
 #[derive(Clone, Copy)]
-struct Link {
+struct ParentLink {
     parent: Id,
     low_g: u32,
 }
 
-/// The best known way to each state. The high half of g is stored only once one is not zero.
+/// The best known path to each state. The high half of g is stored only once one is not zero.
 struct Paths<S> {
-    store: Store<S, Link>,
+    store: Store<S, ParentLink>,
     high_g: Vec<u32>,
 }
 
@@ -31,10 +33,10 @@ impl<S: Eq + std::hash::Hash> Paths<S> {
         Cost::from(high) << 32 | Cost::from(self.store.data(id).low_g)
     }
 
-    /// Records this way to `state`, and returns its id, unless one as cheap is known.
+    /// Records this path to `state`, and returns its id, unless one as cheap is known.
     #[inline(always)]
     fn relax(&mut self, hash: u64, state: S, parent: Id, g: Cost) -> Option<Id> {
-        let link = Link { parent, low_g: g as u32 };
+        let link = ParentLink { parent, low_g: g as u32 };
         let (id, is_new) = self.store.insert(hash, state, link);
         if !is_new {
             if self.g(id) <= g {
@@ -55,40 +57,57 @@ pub(crate) fn astar<P: Puzzle>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
     informed: bool,
-) -> Found<P::State> {
+) -> Ending<Vec<P::State>> {
+    search(puzzle, monitor, informed).into()
+}
+
+#[inline(never)]
+fn search<P: Puzzle>(
+    puzzle: &P,
+    monitor: &mut Monitor<'_, P::State>,
+    informed: bool,
+) -> Result<Vec<P::State>, Cause> {
     let budget = monitor.budget();
     let estimate = |state: &P::State| if informed { puzzle.heuristic(state) } else { 0 };
     let mut paths = Paths { store: Store::new(), high_g: Vec::new() };
     let mut open = OpenList::default();
     for start in puzzle.starts() {
-        let link = Link { parent: paths.store.len() as Id, low_g: 0 };
+        let link = ParentLink { parent: paths.store.len() as Id, low_g: 0 };
         paths.store.intern(start, link, budget)?;
     }
-    // The latest pushed comes out first.
+    // Ties leave the open list last in, first out.
     for id in (0..paths.store.len() as Id).rev() {
         open.push(0, estimate(paths.store.state(id)), id);
     }
 
     let mut best: Vec<Id> = Vec::new();
     let mut batch: Vec<(u64, P::State, Id, Cost)> = Vec::new();
-    let mut most = 1;
-    while let Some(g) = open.pop_best(most, &mut best) {
-        for &id in &best {
-            paths.store.prefetch_entry(id);
+    // `best[next..]` are off the open list and not yet expanded, and all have this g.
+    let (mut next, mut g, mut batch_size) = (0, 0, 1);
+    loop {
+        if next == best.len() {
+            best.clear();
+            next = 0;
+            g = open.pop_best(batch_size, &mut best).ok_or(Cause::Exhausted)?;
+            for &id in &best {
+                paths.store.prefetch_entry(id);
+            }
+            for &id in &best {
+                paths.store.prefetch_entry(paths.store.data(id).parent);
+            }
         }
-        for &id in &best {
-            paths.store.prefetch_entry(paths.store.data(id).parent);
-        }
-        for id in best.drain(..) {
+        while next < best.len() && batch.len() < MAX_PENDING {
+            let id = best[next];
+            next += 1;
             if paths.g(id) != g {
                 continue;
             }
             let state = paths.store.state(id);
             if puzzle.is_goal(state) {
-                return Ok(Some(paths.store.path_to(id, |link| link.parent)));
+                return Ok(paths.store.path_to(id, |link| link.parent));
             }
-            monitor.expand(state, Place::Frontier)?;
-            // The way back to the parent is never the cheaper way there.
+            monitor.expand(state, ExpansionKind::Frontier)?;
+            // A move straight back to the parent cannot improve the parent's path.
             let (parent, mut generated) = (paths.store.state(paths.store.data(id).parent), 0);
             puzzle.moves(state, |action, child| {
                 generated += 1;
@@ -111,8 +130,7 @@ pub(crate) fn astar<P: Puzzle>(
             }
         }
         if paths.store.len() >= BATCHING_FROM {
-            most = BATCH;
+            batch_size = BATCH;
         }
     }
-    Ok(None)
 }

@@ -1,22 +1,33 @@
 //! Breadth-first search that generates a batch, prefetches its slots, and then inserts it.
 //!
 //! It expands the same states in the same order as the reference, and tests for the goal when a
-//! state is generated. The arena is its queue.
+//! state is generated. The store's arena serves as the queue.
 
-use super::store::{Id, Store, hash_of};
 use crate::puzzle::Puzzle;
-use crate::run::{Found, Monitor, Place};
+use crate::run::{Cause, Ending, ExpansionKind, Monitor};
+use crate::space::{Id, Store, hash_of};
 
-/// Enough successors to keep the memory busy, and few enough to stay in the nearest cache.
-pub(super) const BATCH: usize = 128;
+/// Enough successors for their cache misses to overlap, and few enough to stay in the L1 cache.
+const BATCH: usize = 128;
 
-pub(crate) fn bfs<P: Puzzle>(puzzle: &P, monitor: &mut Monitor<'_, P::State>) -> Found<P::State> {
+pub(crate) fn bfs<P: Puzzle>(
+    puzzle: &P,
+    monitor: &mut Monitor<'_, P::State>,
+) -> Ending<Vec<P::State>> {
+    search(puzzle, monitor).into()
+}
+
+#[inline(never)]
+fn search<P: Puzzle>(
+    puzzle: &P,
+    monitor: &mut Monitor<'_, P::State>,
+) -> Result<Vec<P::State>, Cause> {
     let budget = monitor.budget();
     let unit_costs = puzzle.facts().unit_costs;
     let mut store: Store<P::State, Id> = Store::new();
     for start in puzzle.starts() {
         if puzzle.is_goal(&start) {
-            return Ok(Some(vec![start]));
+            return Ok(vec![start]);
         }
         store.intern(start, store.len() as Id, budget)?;
     }
@@ -28,11 +39,11 @@ pub(crate) fn bfs<P: Puzzle>(puzzle: &P, monitor: &mut Monitor<'_, P::State>) ->
             let id = next as Id;
             next += 1;
             let (state, parent) = (store.state(id), store.state(*store.data(id)));
-            monitor.expand(state, Place::Frontier)?;
-            let (mut generated, mut odd_cost, mut goal) = (0, false, None);
+            monitor.expand(state, ExpansionKind::Frontier)?;
+            let (mut generated, mut has_other_cost, mut goal) = (0, false, None);
             puzzle.moves(state, |action, child| {
                 generated += 1;
-                odd_cost |= unit_costs && puzzle.cost(state, &action) != 1;
+                has_other_cost |= unit_costs && puzzle.cost(state, &action) != 1;
                 if child == *parent {
                     return;
                 }
@@ -45,11 +56,11 @@ pub(crate) fn bfs<P: Puzzle>(puzzle: &P, monitor: &mut Monitor<'_, P::State>) ->
                 }
             });
             monitor.meter.generated += generated;
-            monitor.unit_costs_broken |= odd_cost;
+            monitor.meter.unit_costs_broken |= has_other_cost;
             if let Some(goal) = goal {
                 let mut path = store.path_to(id, |&parent| parent);
                 path.push(goal);
-                return Ok(Some(path));
+                return Ok(path);
             }
         }
         store.reserve(batch.len(), budget)?;
@@ -60,5 +71,5 @@ pub(crate) fn bfs<P: Puzzle>(puzzle: &P, monitor: &mut Monitor<'_, P::State>) ->
             store.insert(hash, child, parent);
         }
     }
-    Ok(None)
+    Err(Cause::Exhausted)
 }

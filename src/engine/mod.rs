@@ -1,4 +1,4 @@
-//! The tuned drivers, with their store and queue. They see a puzzle only through the trait.
+//! The tuned drivers, counting and pattern databases. They see a puzzle only through the trait.
 
 mod astar;
 mod bfs;
@@ -6,8 +6,6 @@ mod count;
 mod idastar;
 mod open_list;
 mod pattern_database;
-mod probe;
-mod store;
 mod sweep;
 mod threads;
 
@@ -16,5 +14,3 @@ pub(crate) use bfs::bfs;
 pub use count::{Count, count};
 pub(crate) use idastar::idastar;
 pub use pattern_database::{Abstraction, PatternDatabase};
-pub(crate) use probe::Probe;
-pub(crate) use store::{Id, Store};

@@ -1,12 +1,12 @@
 //! The open list of A*: least f first, then least h, then the latest pushed.
 //!
-//! Small values index into buckets. Large or sparse ones go to a heap beside them.
+//! It is a two-level bucket queue. States whose f or h is too large for it go to a binary heap.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::store::Id;
 use crate::puzzle::Cost;
+use crate::space::Id;
 
 const F_BUCKETS: Cost = 4096;
 const H_BUCKETS: Cost = 256;
@@ -49,17 +49,17 @@ impl OpenList {
         self.least_f = self.least_f.min(f);
     }
 
-    /// Moves up to `most` of the best states, which all share their f and g, into `out`, and
+    /// Moves up to `max` of the best states, which all share their f and g, into `out`, and
     /// returns that g.
-    pub fn pop_best(&mut self, most: usize, out: &mut Vec<Id>) -> Option<Cost> {
+    pub fn pop_best(&mut self, max: usize, out: &mut Vec<Id>) -> Option<Cost> {
         let in_heap = self.heap.peek().map(|&(Reverse(key), _)| key);
         let in_buckets = self.best_bucket();
         let (f, h) = in_heap.into_iter().chain(in_buckets).min()?;
         if in_buckets == Some((f, h)) {
             let bucket = &mut self.rows[f as usize].buckets[h as usize];
-            out.extend(bucket.drain(bucket.len().saturating_sub(most)..).rev());
+            out.extend(bucket.drain(bucket.len().saturating_sub(max)..).rev());
         } else {
-            while out.len() < most && self.heap.peek().is_some_and(|top| top.0 == Reverse((f, h))) {
+            while out.len() < max && self.heap.peek().is_some_and(|top| top.0 == Reverse((f, h))) {
                 out.extend(self.heap.pop().map(|(_, id)| id));
             }
         }

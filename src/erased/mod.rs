@@ -1,17 +1,17 @@
-//! A puzzle whose type is known only at run time. The type is erased once for a run, never for
-//! each state: each file here wraps one generic operation in a trait that can be an object.
+//! A puzzle whose type is known only at run time.
+//!
+//! The type is erased once for a run, never for each state: searching and counting are compiled
+//! for the puzzle inside, and everything else works on its [`NumberedPuzzle`].
 
 #![cfg_attr(
     not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "some operations serve only the command")
+    allow(dead_code, reason = "some of this serves only the command")
 )]
 
-mod analysis;
-mod count;
-pub(crate) mod explore;
-mod graph;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command draws steps"))]
-mod solve;
+mod answer;
+mod listing;
+mod operations;
+mod shown;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,9 +19,16 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Invalid;
-use crate::puzzle::Describe;
-#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
-pub(crate) use solve::{Answer, ShownState, ShownStep};
+use crate::engine::{self, Count};
+use crate::limits::Limits;
+use crate::puzzle::{Describe, Facts};
+use crate::run::Error;
+use crate::search::{Options, Searchable};
+use crate::space::{Labels, Numbered};
+pub(crate) use answer::Answer;
+use listing::Listing;
+#[cfg(feature = "cli")]
+pub(crate) use shown::{Detail, ShownSolution, ShownState, ShownStep, show_ids};
 
 /// A kind of puzzle that files can describe: its configuration, and how to build it.
 ///
@@ -38,32 +45,59 @@ pub trait Kind: DeserializeOwned + 'static {
     fn build(self) -> Result<AnyPuzzle, Invalid>;
 }
 
-/// What erasing asks of a puzzle.
-trait Erasable: Describe<State: Send + Sync, Move: Send + Sync> + Send + Sync + 'static {}
+/// A registry that has labels and can be searched.
+pub(crate) trait NumberedPuzzle: Labels + Searchable {}
 
-impl<P> Erasable for P where
-    P: Describe<State: Send + Sync, Move: Send + Sync> + Send + Sync + 'static
-{
+impl<P: Describe> NumberedPuzzle for Numbered<&P> {}
+
+/// The operations that are compiled for each puzzle.
+trait Erased: Send + Sync {
+    fn title(&self) -> Option<String>;
+    fn facts(&self) -> Facts;
+    fn answer(&self, options: &Options) -> Result<Answer<'_>, Error>;
+    fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error>;
+    fn count(&self, limits: &Limits) -> Result<Count, Error>;
+    /// An empty registry.
+    fn numbered(&self) -> Box<dyn NumberedPuzzle + '_>;
 }
 
-trait Erased:
-    solve::Solve
-    + count::CountStates
-    + graph::Graph
-    + analysis::Analyze
-    + explore::Explore
-    + Send
-    + Sync
-{
+impl<P: Describe<State: Send + Sync, Move: Send + Sync> + Send + Sync> Erased for P {
+    fn title(&self) -> Option<String> {
+        Describe::title(self)
+    }
+
+    fn facts(&self) -> Facts {
+        crate::Puzzle::facts(self)
+    }
+
+    fn answer(&self, options: &Options) -> Result<Answer<'_>, Error> {
+        Answer::new(self, options)
+    }
+
+    fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error> {
+        listing::new(self, options)
+    }
+
+    fn count(&self, limits: &Limits) -> Result<Count, Error> {
+        engine::count(self, limits)
+    }
+
+    fn numbered(&self) -> Box<dyn NumberedPuzzle + '_> {
+        Box::new(Numbered::new(self))
+    }
 }
 
-impl<P: Erasable> Erased for P {}
+type MakeCopy = Arc<dyn Fn() -> Arc<dyn Erased> + Send + Sync>;
 
 /// A puzzle of any kind, as loaded from a file. Its states and moves come out as their labels.
 ///
 /// It searches as fast as the puzzle inside it, and a clone is cheap.
 #[derive(Clone)]
-pub struct AnyPuzzle(Arc<dyn Erased>);
+pub struct AnyPuzzle {
+    inner: Arc<dyn Erased>,
+    /// Makes a copy that has no fault, if the puzzle can.
+    fresh: Option<MakeCopy>,
+}
 
 impl AnyPuzzle {
     /// Hides the type of `puzzle`.
@@ -73,7 +107,43 @@ impl AnyPuzzle {
         P::State: Send + Sync,
         P::Move: Send + Sync,
     {
-        Self(Arc::new(puzzle))
+        Self { inner: Arc::new(puzzle), fresh: None }
+    }
+
+    /// Like [`new`](Self::new), for a puzzle that can [fault](crate::Puzzle::fault). A fault stays
+    /// set, so each run takes a `fresh` copy, and cannot spoil another.
+    pub(crate) fn fresh_for_each_run<P>(puzzle: P, fresh: fn(&P) -> P) -> Self
+    where
+        P: Describe + Send + Sync + 'static,
+        P::State: Send + Sync,
+        P::Move: Send + Sync,
+    {
+        let make_copy: MakeCopy = Arc::new(move || Arc::new(fresh(&puzzle)));
+        Self { inner: make_copy(), fresh: Some(make_copy) }
+    }
+
+    /// The puzzle to use for one run.
+    pub(crate) fn for_one_run(&self) -> Self {
+        let inner = self.fresh.as_ref().map_or_else(|| Arc::clone(&self.inner), |fresh| fresh());
+        Self { inner, fresh: self.fresh.clone() }
+    }
+
+    pub(crate) fn facts(&self) -> Facts {
+        self.inner.facts()
+    }
+
+    // These three borrow the puzzle, so a caller that makes several runs needs `for_one_run`.
+
+    pub(crate) fn answer(&self, options: &Options) -> Result<Answer<'_>, Error> {
+        self.inner.answer(options)
+    }
+
+    pub(crate) fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error> {
+        self.inner.listing(options)
+    }
+
+    pub(crate) fn numbered(&self) -> Box<dyn NumberedPuzzle + '_> {
+        self.inner.numbered()
     }
 }
 

@@ -1,14 +1,13 @@
 //! The states' drawings, each cut into parts that the states share.
 
 use serde::Serialize;
-use serde_json::json;
 
-use super::chart::Chart;
 use super::pack::{Column, Table};
-use crate::puzzle::{Cell, Drawing};
+use super::page_graph::PageGraph;
+use crate::puzzle::{Bar, Cell, Drawing, Role};
 
 /// Once the drawings have this many squares, vessels and stacks, later states show as text.
-const MOST_PARTS: usize = 6_000_000;
+const MAX_PARTS: usize = 6_000_000;
 
 #[derive(Default, Serialize)]
 pub(super) struct Drawings {
@@ -21,11 +20,11 @@ pub(super) struct Drawings {
 }
 
 impl Drawings {
-    pub fn new(chart: &Chart<'_>) -> Self {
+    pub fn new(graph: &PageGraph<'_>) -> Self {
         let (mut drawings, mut count) = (Self::default(), 0);
-        for id in chart.ids() {
-            let drawing = (count < MOST_PARTS).then(|| chart.atlas.drawing(id)).flatten();
-            let parts = drawing.map(parts).unwrap_or_default();
+        for id in graph.ids() {
+            let drawing = (count < MAX_PARTS).then(|| graph.puzzle.drawing(id)).flatten();
+            let parts = drawing.as_ref().map(parts).unwrap_or_default();
             count += parts.len();
             drawings.sizes.push(parts.len() as u32);
             parts.into_iter().for_each(|part| drawings.parts.push(drawings.table.index(part)));
@@ -34,32 +33,56 @@ impl Drawings {
     }
 }
 
-fn parts(drawing: Drawing) -> Vec<String> {
-    match drawing {
-        Drawing::Bars { bars } => {
-            let bars = bars.iter().map(|bar| {
-                let (level, capacity) = (bar.level.to_string(), bar.capacity.to_string());
-                json!({"label": bar.label, "level": level, "capacity": capacity})
-            });
-            headed("bars", 0, bars)
-        }
-        Drawing::Board { columns, cells } => {
-            let cells = cells.iter().map(|Cell { text, role, group }| {
-                let role = format!("{role:?}").to_lowercase();
-                match group {
-                    Some(group) => json!({"text": text, "role": role, "group": group}),
-                    None => json!({"text": text, "role": role}),
-                }
-            });
-            headed("board", columns, cells)
-        }
-        Drawing::Stacks { stacks } => headed("stacks", 0, stacks),
-        Drawing::Text { text } => headed("text", 0, text.lines()),
-    }
+/// One part of a drawing. Amounts are strings, since JavaScript's numbers are exact only up to 2^53.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Part<'a> {
+    Header {
+        #[serde(rename = "type")]
+        kind: &'static str,
+        columns: usize,
+    },
+    Bar {
+        label: &'a str,
+        level: String,
+        capacity: String,
+    },
+    Cell {
+        text: &'a str,
+        role: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        group: Option<u32>,
+    },
+    Stack(&'a [u32]),
+    Line(&'a str),
 }
 
-fn headed(kind: &str, columns: usize, parts: impl IntoIterator<Item: Serialize>) -> Vec<String> {
-    let head = format!(r#"{{"type":"{kind}","columns":{columns}}}"#);
-    let parts = parts.into_iter().map(|part| serde_json::to_string(&part).unwrap_or_default());
-    std::iter::once(head).chain(parts).collect()
+/// The parts of a drawing, each as JSON text.
+fn parts(drawing: &Drawing) -> Vec<String> {
+    let (kind, columns, parts): (_, _, Vec<Part<'_>>) = match drawing {
+        Drawing::Bars { bars } => ("bars", 0, bars.iter().map(bar_part).collect()),
+        Drawing::Board { columns, cells } => {
+            ("board", *columns, cells.iter().map(cell_part).collect())
+        }
+        Drawing::Stacks { stacks } => {
+            ("stacks", 0, stacks.iter().map(|it| Part::Stack(it)).collect())
+        }
+        Drawing::Text { text } => ("text", 0, text.lines().map(Part::Line).collect()),
+    };
+    let parts = std::iter::once(Part::Header { kind, columns }).chain(parts);
+    parts.map(|part| serde_json::to_string(&part).unwrap_or_default()).collect()
+}
+
+fn bar_part(Bar { label, level, capacity }: &Bar) -> Part<'_> {
+    Part::Bar { label, level: level.to_string(), capacity: capacity.to_string() }
+}
+
+fn cell_part(Cell { text, role, group }: &Cell) -> Part<'_> {
+    let role = match role {
+        Role::Empty => "empty",
+        Role::Wall => "wall",
+        Role::Piece => "piece",
+        Role::Hero => "hero",
+    };
+    Part::Cell { text, role, group: *group }
 }

@@ -9,8 +9,9 @@ const DIGITS: &[u8; 64] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnop
 
 /// Numbers below 2^31 as text, in a third of the room that a JSON array takes.
 ///
-/// Each is stored as its difference from the last, with the sign in the lowest bit, five bits to a
-/// digit from the low end. A digit of 32 or more says that another follows.
+/// They are delta-encoded as base-64 variable-length quantities, as in source maps: the difference
+/// from the last number, its sign in the lowest bit, five bits to a digit from the low end.
+/// A digit of 32 or more says that another follows.
 #[derive(Default, Serialize)]
 #[serde(transparent)]
 pub(super) struct Column {

@@ -2,17 +2,16 @@
 
 use serde::Serialize;
 
-use super::chart::Chart;
 use super::drawings::Drawings;
+use super::event_log::{Columns, Run};
 use super::pack::{Column, Table};
-use super::places::Places;
-use super::tape::{Columns, Run};
-use crate::erased::AnyPuzzle;
-use crate::limits::{Budget, Limits};
+use super::page_graph::PageGraph;
+use super::positions::Positions;
+use crate::limits::{Budget, Limits, Stop};
 use crate::report::words::clipped;
 use crate::search::{Algorithm, Verdict};
 
-const LONGEST_LABEL: usize = 300;
+const MAX_LABEL_LENGTH: usize = 300;
 /// The codes in `distances`; an index into `numbers` lies above them.
 const UNKNOWN: u32 = 0;
 const DEAD_END: u32 = 1;
@@ -31,7 +30,7 @@ pub(super) struct Payload {
     estimates: Option<Column>,
     /// The x and the y of each state in turn.
     grid: Option<Column>,
-    places: Places,
+    places: Positions,
     drawings: Drawings,
     moves: Moves,
     /// What the distances, estimates, grid positions and costs of moves are indices into.
@@ -65,39 +64,33 @@ struct Panel {
 }
 
 impl Payload {
-    pub fn new(
-        name: &str,
-        puzzle: &AnyPuzzle,
-        chart: &Chart<'_>,
-        runs: Vec<Run>,
-        limits: &Limits,
-    ) -> Self {
-        let (atlas, mut numbers) = (&chart.atlas, Table::default());
-        let distances = chart.ids().map(|id| match chart.distances.get(id as usize) {
+    pub fn new(name: &str, graph: &PageGraph<'_>, runs: Vec<Run>, limits: &Limits) -> Self {
+        let (puzzle, mut numbers) = (graph.puzzle, Table::default());
+        let distances = graph.ids().map(|id| match graph.distances.get(id as usize) {
             Some(&Some(distance)) => DEAD_END + 1 + numbers.index(distance),
             Some(None) => DEAD_END,
-            None if atlas.is_goal(id) => DEAD_END + 1 + numbers.index(0),
+            None if puzzle.is_goal(id) => DEAD_END + 1 + numbers.index(0),
             None => UNKNOWN,
         });
         let distances = distances.collect();
-        let moves = Moves::new(chart, &mut numbers);
+        let moves = Moves::new(graph, &mut numbers);
         let mut indices =
             |all: Vec<u64>| all.into_iter().map(|n| numbers.index(n.into())).collect();
         let grid: Option<Vec<[u64; 2]>> =
-            chart.ids().map(|id| atlas.grid_position(id).map(Into::into)).collect();
+            graph.ids().map(|id| puzzle.grid_position(id).map(Into::into)).collect();
         Self {
-            name: clipped(name, LONGEST_LABEL),
-            title: puzzle.title().map(|title| clipped(&title, LONGEST_LABEL)),
-            partial: chart.partial.clone(),
-            reachable: chart.whole,
-            starts: chart.starts,
-            labels: chart.ids().map(|id| clipped(&atlas.label(id), LONGEST_LABEL)).collect(),
-            goals: chart.ids().filter(|&id| atlas.is_goal(id)).collect(),
+            name: clipped(name, MAX_LABEL_LENGTH),
+            title: puzzle.title().map(|title| clipped(&title, MAX_LABEL_LENGTH)),
+            partial: graph.partial.clone(),
+            reachable: graph.whole,
+            starts: graph.starts,
+            labels: graph.ids().map(|id| clipped(&puzzle.label(id), MAX_LABEL_LENGTH)).collect(),
+            goals: graph.ids().filter(|&id| puzzle.is_goal(id)).collect(),
             distances,
-            estimates: atlas.estimates(&Budget::new(limits)).ok().map(&mut indices),
+            estimates: estimates(graph, &Budget::new(limits)).ok().map(&mut indices),
             grid: grid.map(Vec::into_flattened).map(&mut indices),
-            places: Places::new(chart, &runs),
-            drawings: Drawings::new(chart),
+            places: Positions::new(graph, &runs),
+            drawings: Drawings::new(graph),
             moves,
             numbers,
             runs: runs.into_iter().map(Panel::new).collect(),
@@ -105,10 +98,15 @@ impl Payload {
     }
 }
 
+fn estimates(graph: &PageGraph<'_>, budget: &Budget) -> Result<Vec<u64>, Stop> {
+    graph.puzzle.puzzle().prepare(budget)?;
+    graph.ids().map(|id| budget.check().map(|()| graph.puzzle.estimate(id))).collect()
+}
+
 impl Moves {
-    fn new(chart: &Chart<'_>, numbers: &mut Table<u128>) -> Self {
-        let mut moves = Self { names: chart.move_names.clone(), ..Self::default() };
-        for steps in chart.ids().map(|id| chart.moves(id)) {
+    fn new(graph: &PageGraph<'_>, numbers: &mut Table<u128>) -> Self {
+        let mut moves = Self { names: graph.move_names.clone(), ..Self::default() };
+        for steps in graph.ids().map(|id| graph.moves(id)) {
             moves.counts.push(steps.map_or(0, |steps| steps.len() as u32 + 1));
             for step in steps.unwrap_or_default() {
                 moves.to.push(step.state);
@@ -140,8 +138,8 @@ impl Panel {
             length: outcome.solution().map(|solution| solution.length.to_string()),
             cost: outcome.solution().map(|solution| solution.cost.to_string()),
             route: run.route().collect(),
-            expanded: run.tape.expanded.iter().copied().collect(),
-            tape: run.tape.columns,
+            expanded: run.events.expanded.iter().copied().collect(),
+            tape: run.events.columns,
         }
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 
-use super::{Edge, Ending, Node, StateGraph};
-use crate::puzzle::{Describe, Drawing};
+use super::{Edge, Ending, Node};
+use crate::puzzle::Drawing;
 
 /// A picture of more states than this shows their labels, and not their drawings.
 pub(super) const MOST_DRAWINGS: usize = 1000;
 
-/// A [`StateGraph`] with its states and moves put into words. It writes DOT, JSON and pictures.
+/// A [`StateGraph`](super::StateGraph) with its states and moves put into words. It writes DOT, JSON and pictures.
 #[derive(Clone, Debug)]
 pub struct Diagram {
     pub(super) title: Option<String>,
@@ -34,42 +34,6 @@ pub enum View {
     Solution,
 }
 
-impl<S, M> StateGraph<S, M> {
-    /// Puts the graph into words. `puzzle` must be the one that it was built from.
-    pub fn diagram(&self, puzzle: &impl Describe<State = S, Move = M>) -> Diagram {
-        let mut words = Words::default();
-        let graph = self.graph.map(
-            |_, node| node.with(puzzle.state_label(&node.state)),
-            |index, edge| {
-                let from = &self.graph[self.graph.raw_edges()[index.index()].source()];
-                let action = words.share(&puzzle.move_label(&from.state, &edge.action));
-                Edge { action, cost: edge.cost }
-            },
-        );
-        let ending = self.ending.clone();
-        let mut diagram =
-            Diagram { title: puzzle.title(), graph, ending, drawings: HashMap::default() };
-        for node in diagram.worth_drawing() {
-            diagram.drawings.extend(puzzle.drawing(&self.graph[node].state).map(|it| (node, it)));
-        }
-        diagram
-    }
-}
-
-/// Millions of moves have a handful of labels between them.
-#[derive(Default)]
-struct Words(HashSet<Arc<str>>);
-
-impl Words {
-    fn share(&mut self, label: &str) -> Arc<str> {
-        self.0.get(label).cloned().unwrap_or_else(|| {
-            let label = Arc::<str>::from(label);
-            self.0.insert(Arc::clone(&label));
-            label
-        })
-    }
-}
-
 impl Diagram {
     /// The graph, with the labels of its states and moves.
     pub fn graph(&self) -> &DiGraph<Node<String>, Edge<Arc<str>>> {
@@ -81,7 +45,7 @@ impl Diagram {
         &self.ending
     }
 
-    /// The heading of its pictures, which is [`Describe::title`] at first.
+    /// The heading of its pictures, which is [`Describe::title`](crate::Describe::title) at first.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
     }
@@ -89,11 +53,6 @@ impl Diagram {
     /// Replaces the heading.
     pub fn set_title(&mut self, title: impl Into<String>) {
         self.title = Some(title.into());
-    }
-
-    fn worth_drawing(&self) -> Vec<NodeIndex> {
-        let views = [View::Full, View::Solution].into_iter().map(|view| self.nodes_in(view));
-        views.into_iter().find(|nodes| nodes.len() <= MOST_DRAWINGS).unwrap_or_default()
     }
 
     /// The nodes of a view, in the order of their ids.

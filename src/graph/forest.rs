@@ -1,6 +1,6 @@
 //! Walks over a forest that is given by parents. A root is its own parent.
 
-use crate::engine::Id;
+use crate::space::Id;
 
 /// Every id, each before its descendants and those before its later siblings.
 ///

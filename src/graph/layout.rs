@@ -4,7 +4,7 @@
 //! cross. Sweeps down and up then move each state as near to its tree neighbours as its row allows.
 
 use super::forest::preorder;
-use crate::engine::Id;
+use crate::space::Id;
 
 /// The shape, as width over height, that a page aims for.
 const ASPECT: f64 = 1.6;

@@ -17,7 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod brake;
+mod build;
 mod diagram;
 pub(crate) mod forest;
 mod graphviz;
@@ -28,7 +28,6 @@ mod record;
 mod render;
 mod skeleton;
 
-pub(crate) use brake::Brake;
 pub use diagram::{Diagram, View};
 /// The version of petgraph that the graphs belong to.
 pub use petgraph;
@@ -62,7 +61,7 @@ pub struct StateGraph<S, M> {
 pub struct Node<S> {
     /// The state.
     pub state: S,
-    /// The moves from a start: by the search's own way or, in a whole space, the fewest. The
+    /// The moves from a start: by the search's own path or, in a whole space, the fewest. The
     /// backward half of a bidirectional search counts down from its goals.
     pub depth: u32,
     /// Whether it is a start.
@@ -72,7 +71,7 @@ pub struct Node<S> {
     /// Whether its moves were listed. If not, it was only generated.
     pub is_expanded: bool,
     /// The edge that joins it to its parent in the search tree, or in a whole space the last of
-    /// a cheapest way to it. In the backward half of a search this edge leads to the parent.
+    /// a cheapest path to it. In the backward half of a search this edge leads to the parent.
     pub tree_edge: Option<EdgeIndex>,
 }
 
@@ -107,7 +106,7 @@ impl Ending {
     }
 }
 
-/// A solution, as a way through a graph.
+/// A solution, as a path through a graph.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Route {

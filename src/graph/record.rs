@@ -1,245 +1,193 @@
-//! Records a graph from expansions. This is the generic part, and is kept thin.
+//! Records the graph of a search, or of a whole space, on ids.
 
-use petgraph::graph::DiGraph;
-
-use super::skeleton::{Marks, Skeleton, unrepeatable};
-use super::{Brake, Edge, Ending, MAX_MOVES, MAX_STATES, StateGraph};
-use crate::engine::Id;
+use super::skeleton::{Marks, Skeleton};
+use super::{Edge, Ending, MAX_MOVES, MAX_STATES};
 use crate::limits::{Budget, Limits, Stop};
-use crate::puzzle::{Cost, Puzzle};
-use crate::run::{Error, Meter, Place, Solution, Step, check_fault};
-use crate::search::{Algorithm, Expansion, Options, Search, Tracker, Verdict};
+use crate::puzzle::Cost;
+use crate::run::{Error, ExpansionKind, Meter, Solution, stop_of};
+use crate::search::{self, Algorithm, Listener, Options, SearchEvent, Searchable, Verdict};
+use crate::space::{BreadthFirst, Discipline, Id, Link, SearchSpace, StateRegistry};
 
-/// Where a proof has settled the verdict, a deepening search is not followed beyond this.
-const MOST_HOPELESS_EXPANSIONS: u64 = 10_000_000;
+/// Where a proof has already shown that there is no solution, a search is recorded only this far.
+const MAX_EXPANSIONS_IF_UNSOLVABLE: u64 = 10_000_000;
 /// The memory that labels and a layout take afterwards, for each 100 bytes that recording takes.
 const FINISHING_PERCENT: u64 = 450;
 
-impl<S: Clone + Eq + std::hash::Hash, M: Clone> StateGraph<S, M> {
-    /// Searches, and gives every state that the search generated and every move that it listed.
-    ///
-    /// Where a proof says that there is no solution, the search runs all the same, so that there
-    /// is something to see. [`Algorithm::Direct`] gives its solution alone.
-    ///
-    /// ```
-    /// use puzzlespace::{Algorithm, Options, graph::StateGraph, jugs::Jugs};
-    ///
-    /// let jugs = Jugs::classic(&[3, 5], 4)?;
-    /// let dfs = StateGraph::explored(&jugs, &Options::new().algorithm(Algorithm::Dfs))?;
-    /// assert_eq!(dfs.ending.solution.unwrap().edges.len(), 8);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`Search::run`]. A limit is no error: see [`Ending::stopped`].
-    pub fn explored<P>(puzzle: &P, options: &Options) -> Result<Self, Error>
-    where
-        P: Puzzle<State = S, Move = M>,
-    {
-        let budget = Budget::new(&options.limits);
-        let proof = options.use_proof.then(|| puzzle.proof_of_no_solution()).flatten();
-        let (options, brake) = with_brake(options, proof.is_some());
-        let mut recorder = Recorder::new(puzzle, &budget)?;
-        let search = Search::with_options(puzzle, &options).observe(|expansion| {
-            recorder.record(expansion);
-            brake.pull_if(recorder.stop.is_some());
-        });
-        let outcome = search.run()?;
-        let mut ending =
-            Ending { algorithm: Some(outcome.algorithm), unsolvable: proof, ..Ending::default() };
-        let mut path = None;
-        match outcome.verdict {
-            Verdict::Solved(solution) => {
-                if outcome.algorithm == Algorithm::Direct {
-                    recorder.follow(&solution);
-                }
-                if recorder.stop.is_none() {
-                    let ids = solution.states().map(|state| recorder.tracker.find(state));
-                    path = Some(ids.collect::<Option<Vec<Id>>>().ok_or_else(unrepeatable)?);
-                }
-            }
-            Verdict::Unsolvable(reason) => _ = ending.unsolvable.get_or_insert(reason),
-            Verdict::Stopped(stop) => _ = recorder.stop.get_or_insert(stop),
-        }
-        recorder.copy_ways();
-        recorder.skeleton.settle_search_tree(path.as_deref().unwrap_or_default());
-        recorder.finish(ending, path)
-    }
-
-    /// Every state that can be reached, also beyond a goal, and every move between them.
-    ///
-    /// # Errors
-    /// If the puzzle reports a fault, or the least cost overflows. A limit is no error: see
-    /// [`Ending::stopped`].
-    pub fn whole<P>(puzzle: &P, limits: &Limits) -> Result<Self, Error>
-    where
-        P: Puzzle<State = S, Move = M>,
-    {
-        let budget = Budget::new(limits);
-        let mut recorder = Recorder::new(puzzle, &budget)?;
-        let mut meter = Meter::new(&budget, "building the graph");
-        let mut steps = Vec::new();
-        while recorder.stop.is_none() && meter.expanded < recorder.tracker.len() as u64 {
-            let state = recorder.tracker.state(meter.expanded as Id).clone();
-            if let Err(stop) = meter.expand() {
-                recorder.stop = Some(stop);
-                break;
-            }
-            steps.clear();
-            puzzle.moves(&state, |action, next| {
-                steps.push(Step { cost: puzzle.cost(&state, &action), action, state: next });
-            });
-            recorder.record(&breadth_first(&state, &steps));
-            check_fault(puzzle)?;
-        }
-        recorder.copy_ways();
-        let path = recorder.skeleton.grow_cheapest_tree();
-        let is_exhausted = path.is_none() && recorder.stop.is_none();
-        let exhausted = || is_exhausted.then(|| "no reachable state is a goal".to_owned());
-        let unsolvable = puzzle.proof_of_no_solution().or_else(exhausted);
-        recorder.finish(Ending { unsolvable, ..Ending::default() }, path)
-    }
+/// A graph whose nodes are a registry's ids, and whose moves are indices among a state's moves.
+pub(super) struct Recorded {
+    pub skeleton: Skeleton,
+    pub ending: Ending,
 }
 
-/// The options of the search that is recorded.
-fn with_brake(options: &Options, is_hopeless: bool) -> (Options, Brake) {
+pub(super) fn explored(puzzle: &dyn Searchable, options: &Options) -> Result<Recorded, Error> {
+    let budget = Budget::new(&options.limits);
+    let proof = options.use_proof.then(|| puzzle.puzzle().proof_of_no_solution()).flatten();
     let mut options = options.clone().use_proof(false);
-    let limits = &mut options.limits;
-    let brake = Brake::fit(limits);
-    if is_hopeless {
-        limits.expanded = limits.expanded.or(Some(MOST_HOPELESS_EXPANSIONS));
+    if proof.is_some() {
+        options.limits.expanded.get_or_insert(MAX_EXPANSIONS_IF_UNSOLVABLE);
         if options.algorithm == Algorithm::Direct {
             options.algorithm = Algorithm::Bfs;
         }
     }
-    (options, brake)
+    let (mut recorder, mut space, _) = Recorder::new(puzzle, &budget)?;
+    let result =
+        search::record(puzzle, &options, (&mut space, &mut recorder), MAX_STATES, &budget)?;
+    let algorithm = result.outcome.algorithm;
+    let mut ending = Ending { algorithm: Some(algorithm), unsolvable: proof, ..Ending::default() };
+    match result.outcome.verdict {
+        Verdict::Solved(_) => {}
+        Verdict::Unsolvable(reason) => _ = ending.unsolvable.get_or_insert(reason),
+        Verdict::Stopped(stop) => ending.stopped = Some(stop),
+    }
+    if let Some(solution) = &result.path
+        && algorithm == Algorithm::Direct
+    {
+        ending.stopped = recorder.add_direct_solution(solution, &mut space)?.err();
+    }
+    let solution = result.path.filter(|_| ending.stopped.is_none());
+    let path: Option<Vec<Id>> = solution.map(|solution| solution.states().copied().collect());
+    if path.iter().flatten().any(|&id| id as usize >= recorder.skeleton.graph.node_count()) {
+        return Err(Error::unrepeatable_moves());
+    }
+    recorder.copy_parents(&space);
+    recorder.skeleton.settle_search_tree(path.as_deref().unwrap_or_default());
+    recorder.finish(ending, path)
 }
 
-fn breadth_first<'a, S, M>(state: &'a S, steps: &'a [Step<S, M>]) -> Expansion<'a, S, M> {
-    Expansion { state, steps, algorithm: Algorithm::Bfs, place: Place::Frontier, restarts: false }
+pub(super) fn whole(registry: &dyn StateRegistry, limits: &Limits) -> Result<Recorded, Error> {
+    let budget = Budget::new(limits);
+    let (mut recorder, mut space, mut search) = Recorder::new(registry, &budget)?;
+    let mut meter = Meter::new(&budget, "building the graph");
+    let mut expand_all = || {
+        while let Some(id) = search.expand_next(registry, &mut meter)? {
+            space.record(id, &search.links, ExpansionKind::Frontier, Discipline::Queue, false);
+            recorder.add_expansion(id, &search.links, false, &space)?;
+        }
+        Ok(())
+    };
+    let stopped = stop_of(expand_all())?;
+    recorder.copy_parents(&space);
+    let path = recorder.skeleton.grow_cheapest_tree();
+    let is_exhausted = path.is_none() && stopped.is_none();
+    let exhausted = || is_exhausted.then(|| "no reachable state is a goal".to_owned());
+    let unsolvable = registry.puzzle().proof_of_no_solution().or_else(exhausted);
+    recorder.finish(Ending { unsolvable, stopped, ..Ending::default() }, path)
 }
 
-struct Recorder<'a, P: Puzzle> {
-    puzzle: &'a P,
+struct Recorder<'a> {
+    registry: &'a dyn StateRegistry,
     budget: &'a Budget,
-    tracker: Tracker<P::State>,
     skeleton: Skeleton,
-    /// The move of each edge of the skeleton.
-    actions: Vec<P::Move>,
-    stop: Option<Stop>,
 }
 
-impl<'a, P: Puzzle> Recorder<'a, P> {
-    fn new(puzzle: &'a P, budget: &'a Budget) -> Result<Self, Error> {
+impl Listener for Recorder<'_> {
+    fn expanded(&mut self, event: &SearchEvent<'_>, space: &SearchSpace) -> Result<(), Stop> {
+        self.add_expansion(event.id, event.links, event.is_backward, space)
+    }
+}
+
+impl<'a> Recorder<'a> {
+    /// Numbers the starts, and gives a search space and an enumeration that begin at them.
+    fn new(
+        registry: &'a dyn StateRegistry,
+        budget: &'a Budget,
+    ) -> Result<(Self, SearchSpace, BreadthFirst), Error> {
         budget.keep_headroom(FINISHING_PERCENT);
-        let tracker = Tracker::new(puzzle, budget)
-            .and_then(|tracker| {
-                (tracker.len() <= MAX_STATES).then_some(tracker).ok_or(Stop::States)
-            })
+        let search = BreadthFirst::new(registry, MAX_STATES, budget)
             .map_err(|stop| Error::Unsupported(format!("too many starts for a graph: {stop}")))?;
-        let (skeleton, actions) = (Skeleton::default(), Vec::new());
-        let mut recorder = Self { puzzle, budget, tracker, skeleton, actions, stop: None };
-        recorder.add_new_states(Marks { is_start: true, ..Marks::default() });
-        Ok(recorder)
+        let space = SearchSpace::new(search.starts);
+        let mut recorder = Self { registry, budget, skeleton: Skeleton::default() };
+        recorder.add_new_states(&space, Marks { is_start: true, ..Marks::default() });
+        Ok((recorder, space, search))
     }
 
-    fn record(&mut self, expansion: &Expansion<'_, P::State, P::Move>) {
-        if self.stop.is_none() {
-            self.stop = self.try_record(expansion).err();
-        }
-    }
-
-    fn try_record(&mut self, expansion: &Expansion<'_, P::State, P::Move>) -> Result<(), Stop> {
-        let id = self.tracker.record(expansion, self.budget)?;
-        if self.tracker.len() > MAX_STATES || self.actions.len() + expansion.steps.len() > MAX_MOVES
-        {
-            return Err(Stop::States);
-        }
-        if id % 256 == 255 {
-            self.budget.check()?;
-        }
-        let backward = expansion.is_backward();
-        self.add_new_states(Marks { met_going_backward: backward, ..Marks::default() });
+    fn add_expansion(
+        &mut self,
+        id: Id,
+        links: &[Link],
+        is_backward: bool,
+        space: &SearchSpace,
+    ) -> Result<(), Stop> {
+        self.check_room(id, links.len(), space)?;
+        self.add_new_states(space, Marks { met_going_backward: is_backward, ..Marks::default() });
         let marks = self.skeleton.marks(id);
-        let done =
-            if backward { &mut marks.expanded_backward } else { &mut marks.expanded_forward };
-        if std::mem::replace(done, true) {
+        let was_expanded =
+            if is_backward { &mut marks.expanded_backward } else { &mut marks.expanded_forward };
+        if std::mem::replace(was_expanded, true) {
             return Ok(());
         }
-        let mut others = std::mem::take(&mut self.tracker.targets);
-        if backward {
-            // A backward expansion names one move from each predecessor, which may have several.
-            others.sort_unstable();
-            others.dedup();
-            others.retain(|&before| !self.skeleton.marks(before).expanded_forward);
-            for &before in &others {
-                let (puzzle, from) = (self.puzzle, self.tracker.state(before).clone());
-                puzzle.moves(&from, |action, next| {
-                    if next == *expansion.state {
-                        self.add_move(before, id, puzzle.cost(&from, &action), action);
-                    }
+        // A move between the two halves of a bidirectional search is added by the first to list it.
+        if is_backward {
+            // `links` has one move from each predecessor, which may have several.
+            let mut predecessors: Vec<Id> = links.iter().map(|&(before, _)| before).collect();
+            predecessors.sort_unstable();
+            predecessors.dedup();
+            predecessors.retain(|&before| !self.skeleton.marks(before).expanded_forward);
+            for before in predecessors {
+                self.registry.visit_moves_between(before, id, &mut |index, cost| {
+                    self.add_move(before, id, index, cost);
                 });
             }
         } else {
-            for (step, &next) in expansion.steps.iter().zip(&others) {
+            for (index, &(next, cost)) in links.iter().enumerate() {
                 if !self.skeleton.marks(next).expanded_backward {
-                    self.add_move(id, next, step.cost, step.action.clone());
+                    self.add_move(id, next, index, cost);
                 }
             }
         }
-        self.tracker.targets = others;
         Ok(())
     }
 
-    /// Takes in a solution that was found without a search.
-    fn follow(&mut self, solution: &Solution<P::State, P::Move>) {
-        for (state, step) in solution.states().zip(&solution.steps) {
-            self.record(&breadth_first(state, std::slice::from_ref(step)));
+    /// Adds a solution that was found without a search. The inner error is a limit on the way.
+    fn add_direct_solution(
+        &mut self,
+        solution: &Solution<Id, ()>,
+        space: &mut SearchSpace,
+    ) -> Result<Result<(), Stop>, Error> {
+        for (&from, step) in solution.states().zip(&solution.steps) {
+            let links = [(step.state, step.cost)];
+            space.record(from, &links, ExpansionKind::Frontier, Discipline::Queue, false);
+            if let Err(stop) = self.check_room(from, 1, space) {
+                return Ok(Err(stop));
+            }
+            self.add_new_states(space, Marks::default());
+            let (index, cost) = self.registry.cheapest_move(from, step.state)?;
+            self.add_move(from, step.state, index, cost);
         }
-        self.skeleton.graph.node_weights_mut().for_each(|marks| marks.expanded_forward = false);
-        if !solution.is_whole() {
-            self.stop.get_or_insert(Stop::States);
-        }
+        Ok(if solution.is_whole() { Ok(()) } else { Err(Stop::States) })
     }
 
-    fn add_new_states(&mut self, marks: Marks) {
-        for id in self.skeleton.graph.node_count()..self.tracker.len() {
-            let is_goal = self.puzzle.is_goal(self.tracker.state(id as Id));
+    fn check_room(&self, id: Id, new_moves: usize, space: &SearchSpace) -> Result<(), Stop> {
+        if space.len() > MAX_STATES || self.skeleton.graph.edge_count() + new_moves > MAX_MOVES {
+            return Err(Stop::States);
+        }
+        if id % 256 == 255 || new_moves > 256 { self.budget.check() } else { Ok(()) }
+    }
+
+    fn add_new_states(&mut self, space: &SearchSpace, marks: Marks) {
+        for id in self.skeleton.graph.node_count()..space.len() {
+            let is_goal = self.registry.is_goal(id as Id);
             self.skeleton.graph.add_node(Marks { is_goal, ..marks });
         }
     }
 
-    fn add_move(&mut self, from: Id, to: Id, cost: Cost, action: P::Move) {
-        self.skeleton.graph.add_edge(from.into(), to.into(), cost);
-        self.actions.push(action);
+    fn add_move(&mut self, from: Id, to: Id, index: usize, cost: Cost) {
+        self.skeleton.graph.add_edge(from.into(), to.into(), Edge { action: index, cost });
     }
 
-    fn copy_ways(&mut self) {
+    fn copy_parents(&mut self, space: &SearchSpace) {
         let count = self.skeleton.graph.node_count() as Id;
         for (id, marks) in (0..).zip(self.skeleton.graph.node_weights_mut()) {
-            let way = self.tracker.way(id);
-            // The expansion that met a limit may have left a parent that has no node.
-            let is_root = marks.is_start || way.parent >= count;
-            (marks.parent, marks.depth) = if is_root { (id, 0) } else { (way.parent, way.depth) };
+            let node = space.node(id);
+            // The expansion that met a limit may have left a parent that is not in the graph.
+            let is_root = marks.is_start || node.parent >= count;
+            (marks.parent, marks.depth) = if is_root { (id, 0) } else { (node.parent, node.depth) };
         }
     }
 
-    fn finish(
-        self,
-        ending: Ending,
-        path: Option<Vec<Id>>,
-    ) -> Result<StateGraph<P::State, P::Move>, Error> {
-        check_fault(self.puzzle)?;
+    fn finish(self, ending: Ending, path: Option<Vec<Id>>) -> Result<Recorded, Error> {
+        self.registry.puzzle().check_fault()?;
         let solution = path.map(|path| self.skeleton.route(&path)).transpose()?;
-        let nodes = self.skeleton.nodes();
-        let (_, edges) = self.skeleton.graph.into_nodes_edges();
-        let mut graph = DiGraph::with_capacity(nodes.len(), edges.len());
-        for (id, node) in (0..).zip(nodes) {
-            graph.add_node(node.with(self.tracker.state(id).clone()));
-        }
-        for (edge, action) in edges.into_iter().zip(self.actions) {
-            graph.add_edge(edge.source(), edge.target(), Edge { action, cost: edge.weight });
-        }
-        Ok(StateGraph { graph, ending: Ending { solution, stopped: self.stop, ..ending } })
+        Ok(Recorded { skeleton: self.skeleton, ending: Ending { solution, ..ending } })
     }
 }

@@ -1,4 +1,4 @@
-//! A graph on ids alone: its tree, its depths and its solution. None of this is generic.
+//! A graph on ids alone: its tree, its depths and its solution.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,10 +6,10 @@ use std::collections::BinaryHeap;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::{Node, Route, forest};
-use crate::engine::Id;
+use super::{Edge, Node, Route, forest};
 use crate::puzzle::Cost;
 use crate::run::Error;
+use crate::space::{Id, ids_from_root};
 
 /// What is known of a state while its graph is recorded.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +25,8 @@ pub(super) struct Marks {
 
 #[derive(Default)]
 pub(super) struct Skeleton {
-    pub graph: DiGraph<Marks, Cost>,
+    /// An edge's action is the index of its move among the moves of its source.
+    pub graph: DiGraph<Marks, Edge<usize>>,
 }
 
 impl Skeleton {
@@ -33,7 +34,8 @@ impl Skeleton {
         &mut self.graph[NodeIndex::from(id)]
     }
 
-    /// Takes the cheapest ways from the starts as the tree, and gives the one to a goal.
+    /// Makes the tree a shortest-path tree, by Dijkstra's algorithm, and gives its path to the
+    /// nearest goal.
     pub fn grow_cheapest_tree(&mut self) -> Option<Vec<Id>> {
         let mut least = vec![u128::MAX; self.graph.node_count()];
         let mut open = BinaryHeap::new();
@@ -49,7 +51,7 @@ impl Skeleton {
             goal = goal.or(self.graph[node].is_goal.then_some(node.index() as Id));
             let mut moves = self.graph.neighbors(node).detach();
             while let Some((edge, next)) = moves.next(&self.graph) {
-                let total = spent + u128::from(self.graph[edge]);
+                let total = spent + u128::from(self.graph[edge].cost);
                 if total < least[next.index()] {
                     least[next.index()] = total;
                     self.graph[next].parent = node.index() as Id;
@@ -57,10 +59,7 @@ impl Skeleton {
                 }
             }
         }
-        let parent = |&id: &Id| Some(self.graph[NodeIndex::from(id)].parent).filter(|&p| p != id);
-        let mut path: Vec<Id> = std::iter::successors(Some(goal?), parent).collect();
-        path.reverse();
-        Some(path)
+        Some(ids_from_root(goal?, &|id| self.graph[NodeIndex::from(id)].parent))
     }
 
     /// Makes a search's solution a branch of its tree, and counts the depths along that tree.
@@ -71,8 +70,8 @@ impl Skeleton {
             (marks.parent, marks.met_going_backward) = (path[index.saturating_sub(1)], false);
         }
         let parents: Vec<Id> = self.graph.node_weights().map(|marks| marks.parent).collect();
-        let rises = |id| self.graph[NodeIndex::from(id)].met_going_backward;
-        let depths = forest::levels(&parents, rises);
+        let is_backward = |id| self.graph[NodeIndex::from(id)].met_going_backward;
+        let depths = forest::levels(&parents, is_backward);
         self.graph.node_weights_mut().zip(depths).for_each(|(marks, depth)| marks.depth = depth);
     }
 
@@ -81,10 +80,12 @@ impl Skeleton {
         let edges = nodes.windows(2).map(|pair| {
             // petgraph lists a node's edges from the last, and the first of equals is wanted.
             let parallel = self.graph.edges_connecting(pair[0], pair[1]);
-            parallel.map(|edge| (*edge.weight(), edge.id())).min().map(|(_, edge)| edge)
+            parallel.map(|edge| (edge.weight().cost, edge.id())).min().map(|(_, edge)| edge)
         });
-        let edges: Vec<EdgeIndex> = edges.collect::<Option<_>>().ok_or_else(unrepeatable)?;
-        let cost = edges.iter().try_fold(0, |sum: Cost, &edge| sum.checked_add(self.graph[edge]));
+        let edges: Vec<EdgeIndex> =
+            edges.collect::<Option<_>>().ok_or_else(Error::unrepeatable_moves)?;
+        let cost =
+            edges.iter().try_fold(0, |sum: Cost, &edge| sum.checked_add(self.graph[edge].cost));
         Ok(Route { nodes, edges, cost: cost.ok_or(Error::CostOverflow)? })
     }
 
@@ -105,7 +106,7 @@ impl Skeleton {
                 let (marks, known) = (self.graph[child], &mut nodes[child.index()].tree_edge);
                 if marks.parent as usize == parent.index()
                     && marks.met_going_backward == backward
-                    && known.is_none_or(|known| *edge.weight() < self.graph[known])
+                    && known.is_none_or(|known| edge.weight().cost < self.graph[known].cost)
                 {
                     *known = Some(edge.id());
                 }
@@ -113,8 +114,4 @@ impl Skeleton {
         }
         nodes
     }
-}
-
-pub(super) fn unrepeatable() -> Error {
-    Error::Broken("the moves of a state differ from one listing to the next".into())
 }

@@ -11,6 +11,8 @@ use std::hash::Hash;
 
 pub use closures::{FnPuzzle, from_fn};
 pub use describe::Describe;
+#[cfg(feature = "cli")]
+pub(crate) use drawing::Role;
 pub use drawing::{Bar, Cell, Drawing};
 pub use facts::Facts;
 pub use powers::{Direct, Ranking, Reverse, Stronger};

@@ -1,5 +1,5 @@
-//! A cost that saturates. `pathfinding` adds costs unchecked, and a sum that wrapped would pass for
-//! a cheap path. Replay then reports the overflow.
+//! A cost whose sums saturate. `pathfinding` adds costs unchecked, so a sum that wrapped round
+//! would pass for a cheap path. A saturated sum stays large, and replay reports the overflow.
 
 use std::ops::Add;
 

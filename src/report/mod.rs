@@ -25,7 +25,7 @@ pub(crate) use record::Record;
 pub(crate) use scanned::{Scanned, ScannedValue};
 pub(crate) use solution::SolveReport;
 pub(crate) use summary::Summary;
-pub(crate) use trace::TraceWriter;
+pub(crate) use trace::{TraceWriter, trace};
 
 /// How results are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -48,9 +48,13 @@ impl Kind for Config {
         let model = check::check(&self)?;
         let layout = Layout::new(&model.symbols.variables)?;
         match layout.words {
-            1 => Rules::<1>::new(model, layout).map(AnyPuzzle::new),
-            2..=4 => Rules::<4>::new(model, layout).map(AnyPuzzle::new),
-            _ => Rules::<MAX_WORDS>::new(model, layout).map(AnyPuzzle::new),
+            1 => erased(Rules::<1>::new(model, layout)?),
+            2..=4 => erased(Rules::<4>::new(model, layout)?),
+            _ => erased(Rules::<MAX_WORDS>::new(model, layout)?),
         }
     }
+}
+
+fn erased<const WORDS: usize>(rules: Rules<WORDS>) -> Result<AnyPuzzle, Invalid> {
+    Ok(AnyPuzzle::fresh_for_each_run(rules, Rules::fresh))
 }

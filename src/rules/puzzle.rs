@@ -79,7 +79,6 @@ impl<const WORDS: usize> Rules<WORDS> {
     }
 
     /// A cheap copy with no fault recorded, so that a fault in one run does not fail the next.
-    #[allow(dead_code, reason = "for `AnyPuzzle` to call before each run")]
     pub(crate) fn fresh(&self) -> Self {
         Self::of(Arc::clone(&self.compiled))
     }

@@ -1,28 +1,56 @@
-//! Counts expansions, and consults the budget often enough without slowing the search.
+//! Counts expansions, and checks the budget often enough without slowing the search.
 
 use std::time::Duration;
 
 use crate::limits::{Budget, Stop};
 
-/// The budget is consulted at every multiple of this, and more often if expansions are slow.
-const LONGEST_STRIDE: u64 = 1024;
+/// The budget is checked at every multiple of this many expansions, and more often if they are slow.
+const MAX_STRIDE: u64 = 1024;
+/// It is also checked after this many moves, in case states suddenly have very many.
+const MAX_MOVES_BETWEEN_CHECKS: u64 = 1 << 16;
 const CHECK_INTERVAL: Duration = Duration::from_micros(500);
 
+#[derive(Clone)]
 pub(crate) struct Meter<'a> {
     pub budget: &'a Budget,
     pub expanded: u64,
     pub generated: u64,
-    task: &'static str,
-    /// The value of `expanded` at which the budget is next consulted.
-    next_check: u64,
+    /// Set by a driver that relies on unit costs and meets another cost.
+    pub unit_costs_broken: bool,
+    /// What progress reports call the work; `None` for side work.
+    task: Option<&'static str>,
+    /// The budget is next checked when either counter reaches its value here.
+    check_at_expanded: u64,
+    check_at_generated: u64,
     stride: u64,
     last_check: Duration,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget, task: &'static str) -> Self {
-        let last_check = Duration::ZERO;
-        Self { budget, expanded: 0, generated: 0, task, next_check: 0, stride: 1, last_check }
+        Self {
+            budget,
+            expanded: 0,
+            generated: 0,
+            unit_costs_broken: false,
+            task: Some(task),
+            check_at_expanded: 0,
+            check_at_generated: 0,
+            stride: 1,
+            last_check: Duration::ZERO,
+        }
+    }
+
+    /// For work beside a search, which reports no progress and has no limit on its expansions.
+    pub fn for_side_work(budget: &'a Budget) -> Self {
+        Self { task: None, ..Self::new(budget, "") }
+    }
+
+    /// Takes over the counts of a copy that a driver has used.
+    pub fn continue_from(&mut self, copy: &Meter<'_>) {
+        self.expanded = copy.expanded;
+        self.generated = copy.generated;
+        self.unit_costs_broken = copy.unit_costs_broken;
     }
 
     /// Counts an expansion, unless a limit forbids it.
@@ -37,27 +65,30 @@ impl<'a> Meter<'a> {
 
     #[inline]
     pub(super) fn is_check_due(&self) -> bool {
-        self.expanded >= self.next_check
+        self.expanded >= self.check_at_expanded || self.generated >= self.check_at_generated
     }
 
-    /// Checks fall on every power of two and every multiple of `LONGEST_STRIDE`, whatever the
-    /// timing, so that work scheduled on those counts is repeatable.
+    /// The stride adapts to the speed of the search. Checks still fall on every power of two and
+    /// every multiple of `MAX_STRIDE`, so work that is scheduled on those counts is repeatable.
     #[cold]
     pub(super) fn check(&mut self) -> Result<(), Stop> {
-        let most = self.budget.max_expanded();
-        if self.expanded >= most {
+        let max_expanded = self.task.map_or(u64::MAX, |_| self.budget.max_expanded());
+        if self.expanded >= max_expanded {
             return Err(self.budget.halt(Stop::Expanded));
         }
         self.budget.check()?;
-        self.budget.report(self.task, self.expanded, None);
+        if let Some(task) = self.task {
+            self.budget.report(task, self.expanded, None);
+        }
         let now = self.budget.elapsed();
         let is_quick = now - self.last_check < CHECK_INTERVAL;
         self.last_check = now;
         self.stride = if is_quick { self.stride * 2 } else { self.stride / 2 };
-        self.stride = self.stride.clamp(1, LONGEST_STRIDE);
+        self.stride = self.stride.clamp(1, MAX_STRIDE);
         let next = self.expanded + 1;
-        self.next_check =
-            next.next_multiple_of(self.stride).min(next.next_power_of_two()).min(most);
+        self.check_at_expanded =
+            next.next_multiple_of(self.stride).min(next.next_power_of_two()).min(max_expanded);
+        self.check_at_generated = self.generated + MAX_MOVES_BETWEEN_CHECKS;
         Ok(())
     }
 }

@@ -1,19 +1,20 @@
-//! What every driver shares: counters, the check on limits, the observer's hook, and replay.
+//! What every driver shares: counters, checks on limits, callbacks, endings and replay.
 
+mod ending;
 mod meter;
 mod monitor;
+mod properties;
 mod solution;
 
+pub(crate) use ending::{Cause, Ending};
 pub(crate) use meter::Meter;
-pub(crate) use monitor::{Announce, Hooks, Monitor, Place};
+pub(crate) use monitor::{Checkpoint, ExpansionKind, Monitor};
+pub(crate) use properties::Properties;
 pub use solution::{Solution, Step};
-pub(crate) use solution::{cheapest_step, checked_steps};
+pub(crate) use solution::{cheapest_step, checked_steps, list_steps};
 
 use crate::limits::Stop;
 use crate::puzzle::Puzzle;
-
-/// What a driver returns: the states of a solution, `None` if there is none, or why it stopped.
-pub(crate) type Found<S> = Result<Option<Vec<S>>, Stop>;
 
 /// Misuse, or a broken puzzle. An unsolvable puzzle or a stopped run is not an error.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,8 +35,37 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn broken(why: &str) -> Self {
+        Self::Broken(why.to_owned())
+    }
+
     pub(crate) fn unit_costs_broken() -> Self {
-        Self::Broken("it declares unit costs, but has a move that does not cost 1".into())
+        Self::broken("it declares unit costs, but has a move that does not cost 1")
+    }
+
+    pub(crate) fn unrepeatable_moves() -> Self {
+        Self::broken("the moves of a state differ from one listing to the next")
+    }
+}
+
+/// Why work ended before its result was known.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unfinished {
+    /// A limit was reached.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// The puzzle is broken.
+    #[error(transparent)]
+    Failed(#[from] Error),
+}
+
+/// Separates a limit, which leaves a partial result, from an error, which leaves none.
+pub(crate) fn stop_of(ended: Result<(), Unfinished>) -> Result<Option<Stop>, Error> {
+    match ended {
+        Ok(()) => Ok(None),
+        Err(Unfinished::Stopped(stop)) => Ok(Some(stop)),
+        Err(Unfinished::Failed(error)) => Err(error),
     }
 }
 

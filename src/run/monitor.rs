@@ -1,52 +1,51 @@
-//! The gate that every driver passes before it lists a state's moves.
+//! What a driver calls before it lists a state's moves: limits, counters and callbacks.
 
-use super::Meter;
+use super::{Cause, Meter};
 use crate::limits::{Budget, Stop};
 
-/// Where in a search an expansion happens.
+/// Where a driver took the state that it expands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
-    /// Taken from a frontier that the driver stores.
+pub(crate) enum ExpansionKind {
+    /// From a frontier that the driver stores.
     Frontier,
-    /// At this depth on the path of an iterative-deepening driver.
+    /// From this depth on the path of an iterative-deepening driver.
     Path(usize),
-    /// Like `Path`, but in one batch with the expansion before it, whose children still wait.
-    Beside(usize),
-    /// Taken from the frontier that grows backwards from the goals.
+    /// Like `Path`, but in one batch with the previous expansion, whose children are still open.
+    SameBatch(usize),
+    /// From the frontier that grows backwards from the goals.
     Backward,
 }
 
-pub(crate) type Announce<'a, S> = &'a mut dyn FnMut(&S, Place);
+/// Called before each expansion. An error stops the run.
+type Observer<'a, S> = &'a dyn Fn(&S, ExpansionKind) -> Result<(), Stop>;
 
-/// What the caller of a driver hangs into its run.
-pub(crate) struct Hooks<'a, S> {
-    pub observer: Option<Announce<'a, S>>,
-    /// Given the expansions so far at each check. If it answers true the driver is stopped, and
-    /// the caller, who knows why, ignores the reason that comes back.
-    pub gives_up: &'a mut dyn FnMut(u64) -> bool,
-}
+/// Called after each check of the budget. An error ends the driver with that cause.
+pub(crate) type Checkpoint<'a> = &'a dyn Fn(&mut Meter<'_>) -> Result<(), Cause>;
 
 pub(crate) struct Monitor<'a, S> {
     pub meter: Meter<'a>,
-    /// A move that cost other than 1 was met by a driver that relies on unit costs.
-    pub unit_costs_broken: bool,
-    hooks: Hooks<'a, S>,
+    checkpoint: Checkpoint<'a>,
+    observer: Option<Observer<'a, S>>,
 }
 
 impl<'a, S> Monitor<'a, S> {
-    pub fn new(meter: Meter<'a>, hooks: Hooks<'a, S>) -> Self {
-        Self { meter, unit_costs_broken: false, hooks }
+    pub fn new(
+        meter: Meter<'a>,
+        checkpoint: Checkpoint<'a>,
+        observer: Option<Observer<'a, S>>,
+    ) -> Self {
+        Self { meter, checkpoint, observer }
     }
 
     pub fn budget(&self) -> &'a Budget {
         self.meter.budget
     }
 
-    /// Counts and announces the expansion of `state`, unless a limit forbids it.
+    /// Counts the expansion of `state` and shows it to the observer, unless the driver must end.
     #[inline(always)]
-    pub fn expand(&mut self, state: &S, place: Place) -> Result<(), Stop> {
-        if self.meter.is_check_due() || self.hooks.observer.is_some() {
-            self.check_and_announce(state, place)?;
+    pub fn expand(&mut self, state: &S, kind: ExpansionKind) -> Result<(), Cause> {
+        if self.meter.is_check_due() || self.observer.is_some() {
+            self.check_and_observe(state, kind)?;
         }
         self.meter.expanded += 1;
         Ok(())
@@ -54,16 +53,11 @@ impl<'a, S> Monitor<'a, S> {
 
     #[cold]
     #[inline(never)]
-    fn check_and_announce(&mut self, state: &S, place: Place) -> Result<(), Stop> {
+    fn check_and_observe(&mut self, state: &S, kind: ExpansionKind) -> Result<(), Cause> {
         if self.meter.is_check_due() {
             self.meter.check()?;
-            if (self.hooks.gives_up)(self.meter.expanded) {
-                return Err(Stop::Cancelled);
-            }
+            (self.checkpoint)(&mut self.meter)?;
         }
-        if let Some(observer) = &mut self.hooks.observer {
-            observer(state, place);
-        }
-        Ok(())
+        Ok(self.observer.map_or(Ok(()), |observer| observer(state, kind))?)
     }
 }

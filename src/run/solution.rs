@@ -3,10 +3,10 @@
 use super::Error;
 use crate::puzzle::{Cost, Direct, Puzzle};
 
-/// A direct solution is held whole up to this length.
-const LONGEST_HELD: u64 = 1 << 20;
-/// The steps that are held of a longer one.
-const FIRST_STEPS: u64 = 1000;
+/// A direct solution up to this length is held in memory whole.
+const MAX_HELD_STEPS: u64 = 1 << 20;
+/// Of a longer one, only this many steps are held.
+const FIRST_STEPS: usize = 1000;
 
 /// A move, with the state that it leads to and its cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Step<S, M> {
     pub cost: Cost,
 }
 
-/// A way from a start to a goal, checked against the puzzle's moves.
+/// A path from a start to a goal, checked against the puzzle's moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution<S, M> {
@@ -52,31 +52,40 @@ impl<S, M> Solution<S, M> {
     }
 }
 
+impl Solution<(), ()> {
+    /// A solution's length and cost, without its states and moves.
+    pub(crate) fn totals(length: u64, cost: Cost) -> Self {
+        Self { start: (), steps: Vec::new(), length, cost }
+    }
+}
+
 impl<S: Clone + Eq, M> Solution<S, M> {
     /// Recovers the moves between the states of `path`, and adds up their cost.
+    #[inline(never)]
     pub(crate) fn replay<P>(puzzle: &P, path: Vec<S>) -> Result<Self, Error>
     where
         P: Puzzle<State = S, Move = M>,
     {
         let mut states = path.into_iter();
-        let start = states.next().ok_or_else(|| broken("a solution has no states"))?;
+        let start = states.next().ok_or_else(|| Error::broken("a solution has no states"))?;
         check_start(puzzle, &start)?;
         let mut steps: Vec<Step<S, M>> = Vec::with_capacity(states.len());
-        let mut cost: Cost = 0;
+        let (mut cost, mut buffer): (Cost, _) = (0, Vec::new());
+        let mut all_cost_one = true;
         for next in states {
             let from = steps.last().map_or(&start, |step| &step.state);
-            let step = cheapest_step(puzzle, from, next)?;
+            let step = cheapest_step(puzzle, from, &next, &mut buffer)?;
             cost = cost.checked_add(step.cost).ok_or(Error::CostOverflow)?;
+            all_cost_one &= step.cost == 1;
             steps.push(step);
         }
         if !puzzle.is_goal(steps.last().map_or(&start, |step| &step.state)) {
-            return Err(broken("a solution does not end in a goal"));
+            return Err(Error::broken("a solution does not end in a goal"));
         }
-        let length = steps.len() as u64;
-        if puzzle.facts().unit_costs && steps.iter().any(|step| step.cost != 1) {
+        if puzzle.facts().unit_costs && !all_cost_one {
             return Err(Error::unit_costs_broken());
         }
-        Ok(Self { start, steps, length, cost })
+        Ok(Self { start, length: steps.len() as u64, steps, cost })
     }
 
     /// Checks and holds a direct solution, or its first steps if it is too long.
@@ -86,63 +95,80 @@ impl<S: Clone + Eq, M> Solution<S, M> {
     {
         let (start, length, cost) = (direct.start.clone(), direct.length, direct.cost);
         check_start(puzzle, &start)?;
-        let held = if length <= LONGEST_HELD { usize::MAX } else { FIRST_STEPS as usize };
-        let steps = checked_steps(puzzle, direct).take(held).collect::<Result<_, _>>()?;
+        let held = if length <= MAX_HELD_STEPS { usize::MAX } else { FIRST_STEPS };
+        let mut steps = Vec::new();
+        for step in checked_steps(puzzle, direct).take(held) {
+            steps.push(step?);
+        }
         Ok(Self { start, steps, length, cost })
     }
 }
 
-/// The steps of a direct solution, each checked as it is taken, and the totals at the end.
+/// The steps of a direct solution. Each is checked as it is taken, and the totals at the end.
 pub(crate) fn checked_steps<'a, P: Puzzle>(
     puzzle: &'a P,
     direct: Direct<'a, P::State, P::Move>,
 ) -> impl Iterator<Item = Result<Step<P::State, P::Move>, Error>> + 'a {
     let Direct { start, length, cost, mut steps } = direct;
-    let mut current = Some(start);
+    let (mut current, mut buffer) = (Some(start), Vec::new());
     let (mut taken, mut spent) = (0, 0_u128);
-    std::iter::from_fn(move || {
-        let from = current.take()?;
-        let Some((_, next)) = steps.next().filter(|_| taken < length) else {
-            let is_right = taken == length && spent == u128::from(cost) && puzzle.is_goal(&from);
-            let why = "its direct solution does not reach a goal at the stated length and cost";
-            return (!is_right).then(|| Err(broken(why)));
-        };
-        Some(cheapest_step(puzzle, &from, next).inspect(|step| {
-            taken += 1;
-            spent += u128::from(step.cost);
-            current = Some(step.state.clone());
-        }))
-    })
+    std::iter::from_fn(
+        #[inline(never)]
+        move || {
+            let from = current.take()?;
+            let Some((_, next)) = steps.next().filter(|_| taken < length) else {
+                let is_right = taken == length && spent == cost.into() && puzzle.is_goal(&from);
+                let why = "its direct solution does not reach a goal at the stated length and cost";
+                return (!is_right).then(|| Err(Error::broken(why)));
+            };
+            let step = cheapest_step(puzzle, &from, &next, &mut buffer);
+            if let Ok(step) = &step {
+                taken += 1;
+                spent += u128::from(step.cost);
+                current = Some(next);
+            }
+            Some(step)
+        },
+    )
+}
+
+/// Replaces `steps` with the moves of `state`.
+///
+/// Everything but the drivers' inner loops lists moves through this function, so that a puzzle's
+/// `moves` is compiled once for all of them.
+#[inline(never)]
+pub(crate) fn list_steps<P: Puzzle>(
+    puzzle: &P,
+    state: &P::State,
+    steps: &mut Vec<Step<P::State, P::Move>>,
+) {
+    steps.clear();
+    puzzle.moves(state, |action, next| {
+        steps.push(Step { cost: puzzle.cost(state, &action), action, state: next });
+    });
 }
 
 /// The cheapest move from `from` to `to`, and the first of them if several tie.
+#[inline(never)]
 pub(crate) fn cheapest_step<P: Puzzle>(
     puzzle: &P,
     from: &P::State,
-    to: P::State,
+    to: &P::State,
+    buffer: &mut Vec<Step<P::State, P::Move>>,
 ) -> Result<Step<P::State, P::Move>, Error> {
-    let mut best: Option<(P::Move, Cost)> = None;
-    puzzle.moves(from, |action, next| {
-        if next == to {
-            let cost = puzzle.cost(from, &action);
-            if best.as_ref().is_none_or(|&(_, least)| cost < least) {
-                best = Some((action, cost));
-            }
-        }
-    });
-    let (action, cost) =
-        best.ok_or_else(|| broken("a step of the solution is not among its `moves`"))?;
-    Ok(Step { action, state: to, cost })
+    list_steps(puzzle, from, buffer);
+    let matching = buffer.iter().enumerate().filter(|(_, step)| step.state == *to);
+    match matching.min_by_key(|(_, step)| step.cost) {
+        Some((index, _)) => Ok(buffer.swap_remove(index)),
+        None => Err(Error::broken("a step of the solution is not among its `moves`")),
+    }
 }
 
+#[inline(never)]
 fn check_start<P: Puzzle>(puzzle: &P, state: &P::State) -> Result<(), Error> {
     if puzzle.starts().into_iter().any(|start| start == *state) {
         Ok(())
     } else {
-        Err(broken("a solution does not begin in a start"))
+        Err(Error::broken("a solution does not begin in a start"))
     }
-}
-
-fn broken(why: &str) -> Error {
-    Error::Broken(why.to_owned())
 }

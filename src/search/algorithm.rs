@@ -3,39 +3,92 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// A way to search. It displays, and parses, as its name on the command line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Algorithm {
+use crate::space::Discipline;
+
+/// Declares each variant together with its row, so that no algorithm can lack one.
+macro_rules! algorithms {
+    ($(
+        $(#[$attribute:meta])*
+        $variant:ident($name:literal, $guarantee:ident, $knowledge:ident, $discipline:ident, $summary:literal),
+    )*) => {
+        /// A way to search. It displays, and parses, as its name on the command line.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Algorithm {
+            $($(#[$attribute])* $variant,)*
+        }
+
+        const TABLE: &[Row] = &[$(Row {
+            algorithm: Algorithm::$variant,
+            name: $name,
+            guarantee: Guarantee::$guarantee,
+            knowledge: Knowledge::$knowledge,
+            discipline: Discipline::$discipline,
+            summary: $summary,
+        },)*];
+    };
+}
+
+algorithms! {
     /// The fastest algorithm that is sure to find the least cost for the puzzle.
     #[default]
-    Auto,
+    Auto("auto", LeastCost, Blind, Queue,
+        "the fastest algorithm that is safe for the puzzle"),
     /// Breadth-first search.
-    Bfs,
+    Bfs("bfs", FewestMoves, Blind, Queue,
+        "breadth-first: the oldest state first"),
     /// Depth-first search.
-    Dfs,
+    Dfs("dfs", None, Blind, Stack,
+        "depth-first: the newest state first"),
     /// A*.
-    Astar,
+    Astar("astar", LeastCost, Informed, BestFirst,
+        "A*: the least cost so far plus estimate first"),
     /// Dijkstra's algorithm, or uniform-cost search.
-    Dijkstra,
+    Dijkstra("dijkstra", LeastCost, Blind, BestFirst,
+        "uniform-cost: the least cost so far first"),
     /// Iterative-deepening depth-first search.
-    Iddfs,
+    Iddfs("iddfs", FewestMoves, Blind, Deepening,
+        "depth-first, again and again with a deeper bound"),
     /// Iterative-deepening A*.
-    Idastar,
+    Idastar("idastar", LeastCost, Informed, Deepening,
+        "depth-first, within a growing bound on cost plus estimate"),
     /// Greedy best-first search.
-    Greedy,
+    Greedy("greedy", None, Informed, Greedy,
+        "the least estimate first"),
     /// A* with the heuristic multiplied by [`Options::weight`](crate::Options::weight).
-    WeightedAstar,
+    WeightedAstar("weighted-astar", None, Informed, BestFirst,
+        "A* with the estimate multiplied by a weight"),
     /// Breadth-first search from both ends; needs [`Puzzle::reverse`](crate::Puzzle::reverse).
-    Bidirectional,
+    Bidirectional("bidirectional", FewestMoves, Blind, Queue,
+        "breadth-first from the starts and from the goals"),
     /// Tuned breadth-first search.
-    FastBfs,
+    FastBfs("fast-bfs", FewestMoves, Blind, Queue,
+        "bfs, tuned for time and memory"),
     /// Tuned A*.
-    FastAstar,
+    FastAstar("fast-astar", LeastCost, Informed, BestFirst,
+        "astar, tuned for time and memory"),
     /// Tuned iterative-deepening A*.
-    FastIdastar,
+    FastIdastar("fast-idastar", LeastCost, Informed, Deepening,
+        "idastar, tuned for time"),
     /// The puzzle's own method; needs [`Puzzle::direct`](crate::Puzzle::direct).
-    Direct,
+    Direct("direct", LeastCost, Blind, Queue,
+        "the puzzle's own method, with no search"),
+}
+
+struct Row {
+    algorithm: Algorithm,
+    name: &'static str,
+    guarantee: Guarantee,
+    knowledge: Knowledge,
+    discipline: Discipline,
+    summary: &'static str,
+}
+
+/// Whether an algorithm uses the heuristic.
+#[derive(PartialEq, Eq)]
+enum Knowledge {
+    Blind,
+    Informed,
 }
 
 /// What is known about a solution.
@@ -49,59 +102,6 @@ pub enum Guarantee {
     /// A better solution may exist.
     None,
 }
-
-/// The order in which an algorithm takes up the states that wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Discipline {
-    /// The oldest first. A state keeps the first way found to it.
-    Queue,
-    /// The newest first. A state that waits takes the latest way found to it.
-    Stack,
-    /// The least h first. A state keeps the first way found to it.
-    Greedy,
-    /// The least priority first. A state is reopened when a cheaper way is found.
-    BestFirst,
-    /// Depth-first within a bound that grows; only the path is remembered.
-    Deepening,
-}
-
-struct Row {
-    algorithm: Algorithm,
-    name: &'static str,
-    guarantee: Guarantee,
-    informed: bool,
-    discipline: Discipline,
-    summary: &'static str,
-}
-
-#[rustfmt::skip]
-const TABLE: &[Row] = {
-    use Algorithm as A;
-    use Discipline::{BestFirst, Deepening, Greedy, Queue, Stack};
-    use Guarantee::{FewestMoves, LeastCost, None};
-    const fn row(
-        algorithm: Algorithm, name: &'static str, guarantee: Guarantee, informed: bool,
-        discipline: Discipline, summary: &'static str,
-    ) -> Row {
-        Row { algorithm, name, guarantee, informed, discipline, summary }
-    }
-    &[
-        row(A::Auto, "auto", LeastCost, false, Queue, "the fastest algorithm that is safe for the puzzle"),
-        row(A::Bfs, "bfs", FewestMoves, false, Queue, "breadth-first: the oldest state first"),
-        row(A::Dfs, "dfs", None, false, Stack, "depth-first: the newest state first"),
-        row(A::Astar, "astar", LeastCost, true, BestFirst, "A*: the least cost so far plus estimate first"),
-        row(A::Dijkstra, "dijkstra", LeastCost, false, BestFirst, "uniform-cost: the least cost so far first"),
-        row(A::Iddfs, "iddfs", FewestMoves, false, Deepening, "depth-first, again and again with a deeper bound"),
-        row(A::Idastar, "idastar", LeastCost, true, Deepening, "depth-first, within a growing bound on cost plus estimate"),
-        row(A::Greedy, "greedy", None, true, Greedy, "the least estimate first"),
-        row(A::WeightedAstar, "weighted-astar", None, true, BestFirst, "A* with the estimate multiplied by a weight"),
-        row(A::Bidirectional, "bidirectional", FewestMoves, false, Queue, "breadth-first from the starts and from the goals"),
-        row(A::FastBfs, "fast-bfs", FewestMoves, false, Queue, "bfs, tuned for time and memory"),
-        row(A::FastAstar, "fast-astar", LeastCost, true, BestFirst, "astar, tuned for time and memory"),
-        row(A::FastIdastar, "fast-idastar", LeastCost, true, Deepening, "idastar, tuned for time"),
-        row(A::Direct, "direct", LeastCost, false, Queue, "the puzzle's own method, with no search"),
-    ]
-};
 
 impl Algorithm {
     /// Every algorithm, with `Auto` first.
@@ -125,7 +125,7 @@ impl Algorithm {
     }
 
     pub(crate) fn is_informed(self) -> bool {
-        self.row().informed
+        self.row().knowledge == Knowledge::Informed
     }
 
     pub(crate) fn discipline(self) -> Discipline {
@@ -172,17 +172,5 @@ impl Guarantee {
 impl fmt::Display for Guarantee {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_table_is_in_the_order_of_the_enum() {
-        for algorithm in Algorithm::all() {
-            assert_eq!(algorithm.row().algorithm, algorithm);
-        }
     }
 }

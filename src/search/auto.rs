@@ -1,45 +1,57 @@
-//! The choice that `auto` makes.
+//! The choices that `auto` makes.
 
 use std::time::Duration;
 
 use super::Algorithm;
 use crate::limits::{Budget, Limits};
-use crate::puzzle::{Cost, Puzzle};
+use crate::puzzle::{Cost, Facts};
+use crate::run::Properties;
 
 /// An estimate no higher than this prunes too little to pay for a priority queue.
 const WEAK_ESTIMATE: Cost = 2;
 
-/// The expansions after which a stronger heuristic takes over, if its tables are in the cache.
-const GLANCE: u64 = 1 << 12;
-/// The expansions after which its tables are built.
-const SHORT_SEARCH: u64 = 1 << 21;
+/// After this many expansions a stronger heuristic takes over, if its tables are in the cache.
+const EXPANSIONS_BEFORE_CACHED_TABLES: u64 = 1 << 12;
+/// After this many, its tables are built.
+const EXPANSIONS_BEFORE_BUILDING_TABLES: u64 = 1 << 21;
 
 /// Whether a search that has made this many expansions should start again with `stronger`.
-pub(super) fn is_time_for(stronger: &impl Puzzle, expanded: u64, limits: &Limits) -> bool {
+pub(super) fn is_time_for(stronger: &dyn Properties, expanded: u64, limits: &Limits) -> bool {
     // With no time to spend, preparation succeeds only if there is nothing to build.
-    let is_ready =
+    let is_cached =
         || stronger.prepare(&Budget::new(&limits.clone().max_time(Duration::ZERO))).is_ok();
-    expanded >= SHORT_SEARCH || expanded == GLANCE && is_ready()
+    expanded >= EXPANSIONS_BEFORE_BUILDING_TABLES
+        || expanded == EXPANSIONS_BEFORE_CACHED_TABLES && is_cached()
 }
 
 /// The fastest algorithm that is sure to find the least cost.
-pub(super) fn choose<P: Puzzle>(puzzle: &P) -> Algorithm {
+pub(super) fn choose(puzzle: &dyn Properties, has_stronger: bool) -> Algorithm {
     let facts = puzzle.facts();
-    let is_informed = || {
-        !facts.heuristic_may_overestimate
-            && puzzle.starts().into_iter().any(|start| puzzle.heuristic(&start) > WEAK_ESTIMATE)
-    };
-    if puzzle.direct().is_some() {
+    if puzzle.has_direct() {
         Algorithm::Direct
     } else if facts.solutions_cost_the_same {
         Algorithm::Dfs
-    } else if !facts.unit_costs {
-        Algorithm::FastAstar
-    } else if !is_informed() && puzzle.stronger().is_none() {
-        Algorithm::FastBfs
+    } else if !facts.unit_costs || !has_stronger && !has_useful_heuristic(puzzle) {
+        choose_uninformed(facts)
     } else if facts.few_cycles && !facts.heuristic_may_overestimate {
         Algorithm::FastIdastar
     } else {
         Algorithm::FastAstar
     }
+}
+
+/// The fastest algorithm that finds the least cost even without a heuristic.
+pub(super) fn choose_uninformed(facts: Facts) -> Algorithm {
+    if facts.unit_costs { Algorithm::FastBfs } else { Algorithm::FastAstar }
+}
+
+fn has_useful_heuristic(puzzle: &dyn Properties) -> bool {
+    let mut is_useful = false;
+    if !puzzle.facts().heuristic_may_overestimate {
+        puzzle.visit_start_estimates(&mut |estimate| {
+            is_useful = estimate > WEAK_ESTIMATE;
+            !is_useful
+        });
+    }
+    is_useful
 }

@@ -1,8 +1,9 @@
 //! What an observer is told.
 
 use super::Algorithm;
+use super::problem::ExpansionInfo;
 use crate::puzzle::{Puzzle, Reverse};
-use crate::run::{Place, Step, cheapest_step};
+use crate::run::{ExpansionKind, Step, cheapest_step, list_steps};
 
 /// One expansion, as [`Search::observe`](crate::Search::observe) reports it.
 #[derive(Debug)]
@@ -14,34 +15,33 @@ pub struct Expansion<'a, S, M> {
     pub steps: &'a [Step<S, M>],
     /// The algorithm at work: for [`Algorithm::Auto`], the one that it chose.
     pub algorithm: Algorithm,
-    pub(crate) place: Place,
-    /// Whether this is the first expansion since `auto` started again with a stronger heuristic.
-    pub(crate) restarts: bool,
+    kind: ExpansionKind,
 }
 
 impl<S, M> Expansion<'_, S, M> {
     /// Whether this is the half of a bidirectional search that runs from the goals.
     pub fn is_backward(&self) -> bool {
-        self.place == Place::Backward
+        self.kind == ExpansionKind::Backward
     }
 }
 
-/// Lists the moves a second time, so that the drivers need not keep them for an observer.
-pub(super) fn list_steps<P: Puzzle>(
+/// Describes the expansion of `state`. Its moves are listed a second time, into `steps`, so that the
+/// drivers need not keep them for an observer.
+pub(super) fn expansion<'a, P: Puzzle>(
     puzzle: &P,
-    state: &P::State,
-    place: Place,
-    steps: &mut Vec<Step<P::State, P::Move>>,
-) {
-    steps.clear();
-    if place != Place::Backward {
-        puzzle.moves(state, |action, next| {
-            steps.push(Step { cost: puzzle.cost(state, &action), action, state: next });
-        });
+    state: &'a P::State,
+    ExpansionInfo { algorithm, kind, .. }: ExpansionInfo,
+    steps: &'a mut Vec<Step<P::State, P::Move>>,
+) -> Expansion<'a, P::State, P::Move> {
+    if kind != ExpansionKind::Backward {
+        list_steps(puzzle, state, steps);
     } else if let Some(reverse) = puzzle.reverse() {
+        let mut buffer = Vec::new();
+        steps.clear();
         reverse.predecessors(state, |before| {
-            let step = cheapest_step(puzzle, &before, state.clone()).ok();
+            let step = cheapest_step(puzzle, &before, state, &mut buffer).ok();
             steps.extend(step.map(|step| Step { state: before, ..step }));
         });
     }
+    Expansion { state, steps, algorithm, kind }
 }

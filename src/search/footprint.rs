@@ -1,9 +1,10 @@
-//! The counters that need a second, traced run, so that tracing never enters the time.
+//! The counters that need a trace. They come from a second run, so that the first is timed untraced.
 
-use super::{Options, Search, Stats, Tracker};
-use crate::limits::Budget;
-use crate::puzzle::Puzzle;
+use super::recording::{Listener, SearchEvent, Searchable, record};
+use super::{Options, Stats};
+use crate::limits::{Budget, Stop};
 use crate::run::Error;
+use crate::space::{SearchSpace, StateRegistry};
 
 /// How much of the space a search touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,28 +21,30 @@ const TRACING_SLOWDOWN: u32 = 4;
 
 /// Runs the search that gave `stats` a second time, traced, up to the same expansion. Gives `None`
 /// if a limit ends that run earlier.
-pub(crate) fn footprint<P: Puzzle>(
-    puzzle: &P,
+pub(crate) fn footprint(
+    puzzle: &dyn Searchable,
     options: &Options,
     stats: &Stats,
 ) -> Result<Option<Footprint>, Error> {
     let mut limits = options.limits.clone().max_expanded(stats.expanded);
     limits.time = limits.time.map(|time| time.saturating_mul(TRACING_SLOWDOWN));
-    let budget = Budget::new(&limits);
-    let mut tracker = Tracker::new(puzzle, &budget);
-    let mut expanded = 0;
+    let (budget, registry): (_, &dyn StateRegistry) = (Budget::new(&limits), puzzle);
+    let Ok(starts) = registry.count_starts(usize::MAX, &budget) else { return Ok(None) };
+    let mut space = SearchSpace::new(starts);
     if stats.expanded > 0 {
-        let search = Search::with_options(puzzle, options).limits(&limits).observe(|expansion| {
-            if let Ok(tracking) = &mut tracker
-                && let Err(stop) = tracking.record(expansion, &budget)
-            {
-                tracker = Err(stop);
-            }
-        });
-        expanded = search.run()?.stats.expanded;
+        let options = options.clone().limits(&limits);
+        let second = record(puzzle, &options, (&mut space, &mut Ignore), 0, &budget)?;
+        if second.outcome.stats.expanded != stats.expanded {
+            return Ok(None);
+        }
     }
-    Ok(tracker.ok().filter(|_| expanded == stats.expanded).map(|tracker| Footprint {
-        distinct: tracker.len() as u64,
-        peak_frontier: tracker.peak_frontier,
-    }))
+    Ok(Some(Footprint { distinct: space.len() as u64, peak_frontier: space.peak_frontier }))
+}
+
+struct Ignore;
+
+impl Listener for Ignore {
+    fn expanded(&mut self, _: &SearchEvent<'_>, _: &SearchSpace) -> Result<(), Stop> {
+        Ok(())
+    }
 }

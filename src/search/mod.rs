@@ -7,8 +7,13 @@ mod expansion;
 mod footprint;
 mod options;
 mod outcome;
-mod tracker;
+mod probe;
+mod problem;
+mod recording;
+mod run;
+mod typed;
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 pub use algorithm::{Algorithm, Guarantee, UnknownAlgorithm};
@@ -16,12 +21,15 @@ pub use expansion::Expansion;
 pub use footprint::Footprint;
 pub(crate) use footprint::footprint;
 pub use options::Options;
-pub use outcome::{Outcome, Stats, Verdict};
-pub(crate) use tracker::Tracker;
+pub(crate) use outcome::SearchResult;
+pub use outcome::{Outcome, RefutedEstimate, Stats, Verdict};
+pub(crate) use recording::{Listener, SearchEvent, Searchable, record};
+pub(crate) use typed::search;
 
 use crate::limits::Limits;
 use crate::puzzle::Puzzle;
 use crate::run::{Error, Step, checked_steps};
+use crate::space::Numbered;
 
 type Observer<'a, P> =
     Box<dyn FnMut(&Expansion<'_, <P as Puzzle>::State, <P as Puzzle>::Move>) + 'a>;
@@ -125,12 +133,17 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// # Errors
     /// If the puzzle cannot support the algorithm, reports a fault, contradicts itself, or has a
     /// solution whose cost overflows.
-    pub fn run(mut self) -> Result<Outcome<P::State, P::Move>, Error> {
-        drive::run(
-            self.puzzle,
-            &self.options,
-            self.observer.as_mut().map(|boxed| &mut **boxed as _),
-        )
+    pub fn run(self) -> Result<Outcome<P::State, P::Move>, Error> {
+        let Some(observer) = self.observer else {
+            return search(self.puzzle, &self.options, None).map(SearchResult::into_outcome);
+        };
+        let observing = RefCell::new((observer, Vec::new()));
+        let observer = |state: &P::State, info| {
+            let (observer, steps) = &mut *observing.borrow_mut();
+            observer(&expansion::expansion(self.puzzle, state, info, steps));
+            Ok(())
+        };
+        search(self.puzzle, &self.options, Some(&observer)).map(SearchResult::into_outcome)
     }
 
     /// Runs the search that gave `stats` a second time, traced, to see how much of the space it
@@ -139,7 +152,7 @@ impl<'a, P: Puzzle> Search<'a, P> {
     /// # Errors
     /// As for [`run`](Self::run).
     pub fn footprint(self, stats: &Stats) -> Result<Option<Footprint>, Error> {
-        footprint(self.puzzle, &self.options, stats)
+        footprint(&Numbered::new(self.puzzle), &self.options, stats)
     }
 }
 

@@ -1,4 +1,4 @@
-//! How to search, apart from what.
+//! The settings of a search, which do not depend on the puzzle.
 
 use super::Algorithm;
 use crate::limits::Limits;
@@ -6,7 +6,7 @@ use crate::run::Error;
 
 /// Weights are exact to a thousandth.
 const WEIGHT_SCALE: u64 = 1000;
-const GREATEST_WEIGHT: f64 = 1e9;
+const MAX_WEIGHT: f64 = 1e9;
 
 /// How to search: the algorithm, its settings and the limits. One value serves many puzzles.
 ///
@@ -63,13 +63,19 @@ impl Options {
         self
     }
 
-    /// The whole numbers that weighted A* multiplies g and h by.
-    pub(crate) fn weights(&self) -> Result<(u64, u64), Error> {
-        if (0.0..=GREATEST_WEIGHT).contains(&self.weight) {
-            Ok((WEIGHT_SCALE, (self.weight * WEIGHT_SCALE as f64).round() as u64))
-        } else {
-            let weight = self.weight;
-            Err(Error::Unsupported(format!("the weight must be from 0 to 10^9, not {weight}")))
+    /// The whole numbers that a best-first `algorithm` multiplies g and h by.
+    pub(crate) fn weights(&self, algorithm: Algorithm) -> Result<(u64, u64), Error> {
+        match algorithm {
+            Algorithm::Dijkstra => Ok((1, 0)),
+            Algorithm::Greedy => Ok((0, 1)),
+            Algorithm::WeightedAstar if (0.0..=MAX_WEIGHT).contains(&self.weight) => {
+                Ok((WEIGHT_SCALE, (self.weight * WEIGHT_SCALE as f64).round() as u64))
+            }
+            Algorithm::WeightedAstar => {
+                let weight = self.weight;
+                Err(Error::Unsupported(format!("the weight must be from 0 to 10^9, not {weight}")))
+            }
+            _ => Ok((1, 1)),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Algorithm, Guarantee};
 use crate::limits::Stop;
+use crate::puzzle::Cost;
 use crate::run::Solution;
 
 /// How a search ended, and what it took.
@@ -18,6 +19,23 @@ pub struct Outcome<S, M> {
     pub guarantee: Guarantee,
     /// The work done.
     pub stats: Stats,
+    /// An estimate that a solution has shown to be too high. A search that relied on the heuristic
+    /// then guarantees nothing, and [`Algorithm::Auto`] has searched again without it.
+    pub refuted_estimate: Option<RefutedEstimate<S>>,
+}
+
+/// A state from which a solution costs less than the heuristic says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RefutedEstimate<S> {
+    /// The state.
+    pub state: S,
+    /// What the heuristic says there.
+    pub estimate: Cost,
+    /// What the rest of the solution costs from there.
+    pub cost: Cost,
+    /// The state's label, for reports on an outcome without states.
+    pub(crate) label: Option<String>,
 }
 
 /// The three ways in which a search can end.
@@ -50,5 +68,43 @@ impl<S, M> Outcome<S, M> {
             Verdict::Solved(solution) => Some(solution),
             _ => None,
         }
+    }
+}
+
+impl Outcome<(), ()> {
+    /// The outcome of a run whose result was lost to a limit afterwards.
+    pub(crate) fn stopped(self, stop: Stop) -> Self {
+        Self { verdict: Verdict::Stopped(stop), guarantee: Guarantee::None, ..self }
+    }
+
+    pub(crate) fn label_refuted_estimate(&mut self, label: Option<String>) {
+        if let Some(refuted) = &mut self.refuted_estimate {
+            refuted.label = label;
+        }
+    }
+}
+
+/// An outcome with its states and moves set apart, so that the rest needs no type parameter.
+pub(crate) struct SearchResult<S, M> {
+    /// A solution in it has a length and a cost, and no steps.
+    pub outcome: Outcome<(), ()>,
+    /// The solution.
+    pub path: Option<Solution<S, M>>,
+    /// The state of [`Outcome::refuted_estimate`].
+    pub overestimated: Option<S>,
+}
+
+impl<S, M> SearchResult<S, M> {
+    pub fn into_outcome(self) -> Outcome<S, M> {
+        let Outcome { algorithm, verdict, guarantee, stats, refuted_estimate } = self.outcome;
+        let verdict = match verdict {
+            Verdict::Solved(_) => Verdict::Solved(self.path.expect("a solved run keeps its path")),
+            Verdict::Unsolvable(reason) => Verdict::Unsolvable(reason),
+            Verdict::Stopped(stop) => Verdict::Stopped(stop),
+        };
+        let refuted_estimate = refuted_estimate.zip(self.overestimated).map(|(refuted, state)| {
+            RefutedEstimate { state, estimate: refuted.estimate, cost: refuted.cost, label: None }
+        });
+        Outcome { algorithm, verdict, guarantee, stats, refuted_estimate }
     }
 }

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::Layers;
-use crate::engine::store::{Id, Store, hash_of};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::Puzzle;
+use crate::space::{Id, Store, hash_of};
 
 /// A layer smaller than this is not worth waking other threads for.
 const THIN: usize = 512;

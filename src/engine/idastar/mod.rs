@@ -9,11 +9,11 @@ mod path;
 
 use std::ops::Range;
 
-use path::{DEEP, DeepPath, Depth, Node, PathCost, path_to};
+use path::{Depth, HASHED_DEPTH, HashedPath, PathCost, StackNode, path_to};
 
-use crate::limits::Stop;
+use crate::limits::{Budget, Stop};
 use crate::puzzle::{Cost, Puzzle};
-use crate::run::{Found, Monitor, Place};
+use crate::run::{Cause, Ending, ExpansionKind, Monitor};
 
 /// Until this many expansions, states are expanded one by one, as in the textbook.
 const BATCHING_FROM: u64 = 1 << 14;
@@ -28,7 +28,15 @@ enum Iteration<S> {
 pub(crate) fn idastar<P: Puzzle>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
-) -> Found<P::State> {
+) -> Ending<Vec<P::State>> {
+    search(puzzle, monitor).into()
+}
+
+#[inline(never)]
+fn search<P: Puzzle>(
+    puzzle: &P,
+    monitor: &mut Monitor<'_, P::State>,
+) -> Result<Vec<P::State>, Cause> {
     let facts = puzzle.facts();
     let mut next_bound = puzzle.starts().into_iter().map(|start| puzzle.heuristic(&start)).min();
     while let Some(bound) = next_bound.take() {
@@ -41,12 +49,12 @@ pub(crate) fn idastar<P: Puzzle>(
                 _ => deepen::<P, Cost>(puzzle, monitor, start, bound)?,
             };
             match iteration {
-                Iteration::Solved(path) => return Ok(Some(path)),
+                Iteration::Solved(path) => return Ok(path),
                 Iteration::Exceeded(f) => next_bound = next_bound.into_iter().chain(f).min(),
             }
         }
     }
-    Ok(None)
+    Err(Cause::Exhausted)
 }
 
 /// Searches from `start` within `bound`.
@@ -55,26 +63,29 @@ fn deepen<P: Puzzle, G: PathCost>(
     monitor: &mut Monitor<'_, P::State>,
     start: P::State,
     bound: Cost,
-) -> Result<Iteration<P::State>, Stop> {
-    // Both arrays keep stale nodes beyond their live part, so that a write needs no condition.
-    let mut stack = vec![Node { state: start, parent: 0, g: G::default() }];
+) -> Result<Iteration<P::State>, Cause> {
+    // Both arrays are longer than their live part. A child is always written, and kept or dropped
+    // by moving the count, which avoids a branch that is hard to predict.
+    let mut stack = vec![StackNode { state: start, parent: 0, g: G::default() }];
     let mut children = stack.clone();
-    let mut deep_path = DeepPath::new();
-    // For each depth, the part of the stack that waits.
+    let mut hashed_path = HashedPath::new();
+    // For each depth, the range of the stack that holds its untried nodes.
     let mut levels: Vec<Range<usize>> = std::iter::once(0..1).collect();
-    // The least `f - (bound + 1)`, wrapping, so that an f within the bound counts as huge.
+    // The least `f - (bound + 1)` gives the next bound. The subtraction wraps, so an f within the
+    // bound becomes huge and is ignored without a branch.
     let mut least_excess = Cost::MAX;
 
     while let Some(depth) = levels.len().checked_sub(1) {
-        let waiting = levels[depth].clone();
-        if waiting.is_empty() {
+        let untried = levels[depth].clone();
+        if untried.is_empty() {
             levels.pop();
             continue;
         }
-        let is_single = monitor.meter.expanded < BATCHING_FROM || G::CHECKS_PATH && depth >= DEEP;
-        let most = if is_single { 1 } else { BATCH };
-        let size = if waiting.len() < 2 * most { waiting.len() } else { most };
-        let batch = waiting.start..waiting.start + size;
+        let is_single =
+            monitor.meter.expanded < BATCHING_FROM || G::CHECKS_PATH && depth >= HASHED_DEPTH;
+        let batch_size = if is_single { 1 } else { BATCH };
+        let size = if untried.len() < 2 * batch_size { untried.len() } else { batch_size };
+        let batch = untried.start..untried.start + size;
         levels[depth].start = batch.end;
 
         let mut count = match expand(puzzle, monitor, &stack, batch, depth, &mut children)? {
@@ -82,14 +93,14 @@ fn deepen<P: Puzzle, G: PathCost>(
             Err(goal) => return Ok(Iteration::Solved(path_to(&stack, goal))),
         };
         if G::CHECKS_PATH {
-            count = deep_path.drop_cycles(&stack, (waiting.start, depth), &mut children[..count]);
+            count = hashed_path.drop_cycles(&stack, (untried.start, depth), &mut children[..count]);
         }
-        let top = waiting.end;
+        let top = untried.end;
         if stack.len() < top + count {
             if u32::try_from(top + count).is_err() {
-                return Err(monitor.budget().halt(Stop::States));
+                return Err(monitor.budget().halt(Stop::States).into());
             }
-            stack.resize(top + count, stack[0].clone());
+            grow(&mut stack, top + count, monitor.budget())?;
         }
         let kept = keep_within(
             puzzle,
@@ -103,38 +114,39 @@ fn deepen<P: Puzzle, G: PathCost>(
     Ok(Iteration::Exceeded(bound.checked_add(1).and_then(|above| above.checked_add(least_excess))))
 }
 
-/// Lists the children of `batch`, but for steps straight back, and returns how many there are; or
-/// the index of a goal in the batch.
+/// Lists the children of `batch`, leaving out moves straight back to a parent. The inner result is
+/// how many there are or, as `Err`, the index of a goal in the batch.
 #[inline(never)]
 fn expand<P: Puzzle, G: PathCost>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
-    stack: &[Node<P::State, G>],
+    stack: &[StackNode<P::State, G>],
     batch: Range<usize>,
     depth: usize,
-    children: &mut Vec<Node<P::State, G>>,
-) -> Result<Result<usize, usize>, Stop> {
+    children: &mut Vec<StackNode<P::State, G>>,
+) -> Result<Result<usize, usize>, Cause> {
     let mut count = 0;
-    let mut place = Place::Path(depth);
+    let mut kind = ExpansionKind::Path(depth);
     for (node, index) in stack[batch.clone()].iter().zip(batch) {
         if puzzle.is_goal(&node.state) {
             return Ok(Err(index));
         }
-        monitor.expand(&node.state, place)?;
-        place = Place::Beside(depth);
+        monitor.expand(&node.state, kind)?;
+        kind = ExpansionKind::SameBatch(depth);
         let previous = &stack[node.parent as usize].state;
         let before = count;
         loop {
-            // Not growing the array while it is written keeps its address in a register.
+            // Growing the array in the closure would keep its address out of a register. If it
+            // proves too short, it is grown afterwards and the moves are listed again.
             let (room, mut generated) = (&mut children[..], 0);
             puzzle.moves(&node.state, |action, state| {
                 let is_onward = state != *previous;
                 let (g, is_expected) = node.g.after(puzzle.cost(&node.state, &action));
                 if !is_expected {
-                    monitor.unit_costs_broken = true;
+                    monitor.meter.unit_costs_broken = true;
                 }
                 if let Some(slot) = room.get_mut(count) {
-                    *slot = Node { state, parent: index as u32, g };
+                    *slot = StackNode { state, parent: index as u32, g };
                 }
                 count += usize::from(is_onward);
                 generated += 1;
@@ -143,7 +155,7 @@ fn expand<P: Puzzle, G: PathCost>(
                 monitor.meter.generated += generated;
                 break;
             }
-            grow(children, count);
+            grow(children, count + count / 2, monitor.budget())?;
             count = before;
         }
     }
@@ -152,8 +164,10 @@ fn expand<P: Puzzle, G: PathCost>(
 
 #[cold]
 #[inline(never)]
-fn grow<T: Clone>(items: &mut Vec<T>, needed: usize) {
-    items.resize(2 * needed, items[0].clone());
+fn grow<T: Clone>(items: &mut Vec<T>, length: usize, budget: &Budget) -> Result<(), Stop> {
+    budget.reserve(((length - items.len()) * size_of::<T>()) as u64)?;
+    items.resize(length, items[0].clone());
+    Ok(())
 }
 
 /// Copies the children within the bound to the front of `kept`, and returns how many they are.
@@ -161,8 +175,8 @@ fn grow<T: Clone>(items: &mut Vec<T>, needed: usize) {
 fn keep_within<P: Puzzle, G: PathCost>(
     puzzle: &P,
     (bound, depth): (Cost, usize),
-    children: &[Node<P::State, G>],
-    kept: &mut [Node<P::State, G>],
+    children: &[StackNode<P::State, G>],
+    kept: &mut [StackNode<P::State, G>],
     least_excess: &mut Cost,
 ) -> usize {
     let (mut count, mut least) = (0, *least_excess);

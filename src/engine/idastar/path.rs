@@ -6,11 +6,12 @@ use foldhash::HashSet;
 
 use crate::puzzle::Cost;
 
-/// From this depth a path is looked up and not walked, so that a deep search is not quadratic.
-pub(super) const DEEP: usize = 128;
+/// From this depth on, the path's states are kept in a hash set. Checking for a cycle by walking
+/// up the whole path would make a deep search quadratic.
+pub(super) const HASHED_DEPTH: usize = 128;
 
 #[derive(Clone)]
-pub(super) struct Node<S, G> {
+pub(super) struct StackNode<S, G> {
     pub state: S,
     /// An index into the stack. The start is its own parent.
     pub parent: u32,
@@ -39,7 +40,8 @@ impl PathCost for Cost {
     }
 }
 
-/// With unit costs g is the depth, and the bound ends any cycle.
+/// With unit costs g is the depth, and need not be stored. Nor are cycles checked for, since each
+/// move brings a path closer to the bound.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Depth;
 
@@ -55,15 +57,15 @@ impl PathCost for Depth {
     }
 }
 
-/// The part of the current path from depth `DEEP` on, where states are expanded one by one.
-pub(super) struct DeepPath<S> {
+/// The part of the current path from depth `HASHED_DEPTH` on, where states are expanded one by one.
+pub(super) struct HashedPath<S> {
     states: Vec<S>,
     members: HashSet<S>,
     /// Where the first of them lies in the stack.
     first: usize,
 }
 
-impl<S: Clone + Eq + Hash> DeepPath<S> {
+impl<S: Clone + Eq + Hash> HashedPath<S> {
     pub fn new() -> Self {
         Self { states: Vec::new(), members: HashSet::default(), first: 0 }
     }
@@ -72,11 +74,11 @@ impl<S: Clone + Eq + Hash> DeepPath<S> {
     /// are. They come from the batch at `depth` that begins at `index`.
     pub fn drop_cycles<G>(
         &mut self,
-        stack: &[Node<S, G>],
+        stack: &[StackNode<S, G>],
         (index, depth): (usize, usize),
-        children: &mut [Node<S, G>],
+        children: &mut [StackNode<S, G>],
     ) -> usize {
-        if let Some(kept) = depth.checked_sub(DEEP) {
+        if let Some(kept) = depth.checked_sub(HASHED_DEPTH) {
             self.states.drain(kept..).for_each(|state| _ = self.members.remove(&state));
             self.states.push(stack[index].state.clone());
             self.members.insert(stack[index].state.clone());
@@ -84,9 +86,9 @@ impl<S: Clone + Eq + Hash> DeepPath<S> {
         }
         let mut count = 0;
         for at in 0..children.len() {
-            let Node { state, parent, .. } = &children[at];
-            let walk_from = if depth < DEEP { *parent as usize } else { self.first };
-            let is_cycle = depth >= DEEP && self.members.contains(state)
+            let StackNode { state, parent, .. } = &children[at];
+            let walk_from = if depth < HASHED_DEPTH { *parent as usize } else { self.first };
+            let is_cycle = depth >= HASHED_DEPTH && self.members.contains(state)
                 || ancestry(stack, walk_from).any(|ancestor| ancestor == state);
             if !is_cycle {
                 children.swap(count, at);
@@ -98,12 +100,12 @@ impl<S: Clone + Eq + Hash> DeepPath<S> {
 }
 
 /// The states from `index` back to the start.
-fn ancestry<S, G>(stack: &[Node<S, G>], index: usize) -> impl Iterator<Item = &S> {
+fn ancestry<S, G>(stack: &[StackNode<S, G>], index: usize) -> impl Iterator<Item = &S> {
     let parent = |&index: &usize| (index > 0).then(|| stack[index].parent as usize);
     std::iter::successors(Some(index), parent).map(|index| &stack[index].state)
 }
 
-pub(super) fn path_to<S: Clone, G>(stack: &[Node<S, G>], index: usize) -> Vec<S> {
+pub(super) fn path_to<S: Clone, G>(stack: &[StackNode<S, G>], index: usize) -> Vec<S> {
     let mut path: Vec<S> = ancestry(stack, index).cloned().collect();
     path.reverse();
     path

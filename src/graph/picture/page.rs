@@ -2,8 +2,8 @@
 
 use super::face::{MOVE_FONT, text_width};
 use super::scene::{Link, Role, Scene};
-use crate::engine::Id;
 use crate::graph::layout::{Layout, Point};
+use crate::space::Id;
 
 /// The distance of a goal's second outline from its first.
 pub(super) const RING: f64 = 4.0;

@@ -5,9 +5,9 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::escape::shorten;
 use super::face::Face;
-use crate::engine::Id;
 use crate::graph::diagram::MOST_DRAWINGS;
 use crate::graph::{Diagram, View, forest};
+use crate::space::Id;
 
 pub(super) const INK: &str = "#334155";
 pub(super) const GREY: &str = "#64748b";

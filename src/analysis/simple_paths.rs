@@ -1,13 +1,13 @@
 //! Lists the paths from the starts to the goals that repeat no state, one at a time.
 //!
 //! It is depth-first, with the blocking of Johnson's algorithm for cycles: a state that led to no
-//! goal is tried again only once a state that stood in its way has left the path.
+//! goal is tried again only once one of the states that blocked it has left the path.
 //! petgraph's `all_simple_paths` has no such blocking, and may take exponential time for one path.
 
 use foldhash::{HashMap, HashSet};
 
 use super::Unfinished;
-use crate::engine::Id;
+use crate::space::Id;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -15,30 +15,32 @@ enum Mark {
     OnPath,
     /// On the path, and a later state leads back to it.
     OnCycle,
+    /// It reaches a goal only through states that are on the path.
     Blocked,
+    /// It reaches no goal at all.
     Dead,
 }
 
 struct Frame {
     id: Id,
-    /// Where its successors begin in `Walker::successors`, and the next of them to try.
+    /// Where its successors begin in `SimplePaths::successors`, and the next of them to try.
     first: usize,
     next: usize,
     has_succeeded: bool,
 }
 
-pub(super) struct Walker {
+pub(super) struct SimplePaths {
     starts: std::ops::Range<Id>,
     path: Vec<Frame>,
     successors: Vec<Id>,
     marks: Vec<Mark>,
-    /// The blocked states that each state stands in the way of.
+    /// For each state, those to unblock when it is freed: Johnson's lists B.
     blocks: HashMap<Id, HashSet<Id>>,
     /// Whether a path that was listed could have gone round a cycle.
     pub has_met_cycle: bool,
 }
 
-impl Walker {
+impl SimplePaths {
     pub fn new(starts: Id) -> Self {
         Self {
             starts: 0..starts,
@@ -58,7 +60,7 @@ impl Walker {
         loop {
             let id = match self.path.last_mut() {
                 Some(frame) if frame.next == self.successors.len() => {
-                    self.retreat();
+                    self.backtrack();
                     continue;
                 }
                 Some(frame) => {
@@ -90,12 +92,12 @@ impl Walker {
     }
 
     /// Takes the last state off the path, now that all its successors have been tried.
-    fn retreat(&mut self) {
+    fn backtrack(&mut self) {
         let Some(Frame { id, first, has_succeeded, .. }) = self.path.pop() else { return };
         if has_succeeded {
             self.has_met_cycle |= self.marks[id as usize] == Mark::OnCycle;
             self.path.last_mut().into_iter().for_each(|parent| parent.has_succeeded = true);
-            self.free(id);
+            self.unblock(id);
         } else {
             let mut mark = Mark::Dead;
             for &next in &self.successors[first..] {
@@ -109,7 +111,7 @@ impl Walker {
         self.successors.truncate(first);
     }
 
-    fn free(&mut self, id: Id) {
+    fn unblock(&mut self, id: Id) {
         self.marks[id as usize] = Mark::Free;
         let mut freed = vec![id];
         while let Some(id) = freed.pop() {

@@ -1,13 +1,16 @@
 //! The lines of `solve --trace`, written as the search makes them.
 
+mod frontier;
+
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::words::{grouped, padded, printable};
 use super::{Format, Record, table};
-use crate::analysis::{TraceEntry, TraceLine};
 use crate::search::Algorithm;
+pub(crate) use frontier::trace;
+use frontier::{TraceEntry, TraceLine};
 
 const COLUMNS: [&str; 5] = ["#", "expanded", "g", "h", "frontier"];
 const BACKWARD: &str = " (backward)";
@@ -59,7 +62,7 @@ impl<'a> TraceWriter<'a> {
         })
     }
 
-    /// Parts the trace from the report that follows it.
+    /// Separates the trace from the report that follows it.
     pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
         if self.written > 0 && self.format != Format::Json { writeln!(out) } else { Ok(()) }
     }

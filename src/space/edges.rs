@@ -1,20 +1,19 @@
-//! The links between numbered states, in 4 bytes each where all cost 1.
+//! The edges between numbered states, in compressed sparse rows: 4 bytes each where all cost 1.
 //!
 //! petgraph's graphs take several times that, so its algorithms run on these arrays instead.
 
-use super::source::Link;
-use crate::engine::Id;
+use super::{Id, Link};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::Cost;
 use crate::run::Meter;
 
 /// The links of each state lie together, in the order of the states.
-pub(super) struct Edges {
+pub(crate) struct Edges {
     /// Where each state's links begin, and where the last state's end.
     bounds: Vec<usize>,
     targets: Vec<Id>,
-    /// An array for each byte of `cost ^ 1` that is not always 0, the lowest first. An array may
-    /// end early, where only zeros would follow.
+    /// The costs in byte planes: array k holds byte k of each link's `cost ^ 1`, so that a cost of
+    /// 1 is all zeros. Trailing zeros and all-zero planes are not stored.
     cost_bytes: Vec<Vec<u8>>,
 }
 
@@ -62,10 +61,10 @@ impl Edges {
         })
     }
 
-    /// Keeps the first states that have `most` links between them, and tells how many states
-    /// those links reach.
-    pub fn keep_first(&mut self, most: usize) -> usize {
-        self.bounds.truncate(self.bounds.partition_point(|&bound| bound <= most).min(most));
+    /// Keeps the links of as many of the first states as have at most `max` links in all. Returns
+    /// one more than the greatest id that those links lead to.
+    pub fn keep_first(&mut self, max: usize) -> usize {
+        self.bounds.truncate(self.bounds.partition_point(|&bound| bound <= max).min(max));
         self.bounds.shrink_to_fit();
         self.targets = self.targets[..self.bounds[self.states()]].to_vec();
         for bytes in &mut self.cost_bytes {
@@ -74,7 +73,7 @@ impl Edges {
         self.targets.iter().max().map_or(0, |&last| last as usize + 1)
     }
 
-    /// The same links between `states` states, turned round.
+    /// The transposed graph on `states` states, built by counting sort.
     pub fn reversed(&self, states: usize, meter: &mut Meter<'_>) -> Result<Self, Stop> {
         let links = self.targets.len();
         let mut bounds = filled(states + 1, 0, meter.budget)?;
@@ -105,14 +104,14 @@ impl Edges {
 }
 
 /// An array of `length` copies of `value`, if the budget has the room and the time for it.
-pub(super) fn filled<T: Clone>(length: usize, value: T, budget: &Budget) -> Result<Vec<T>, Stop> {
-    const AT_A_TIME: usize = 1 << 18;
+pub(crate) fn filled<T: Clone>(length: usize, value: T, budget: &Budget) -> Result<Vec<T>, Stop> {
+    const CHUNK: usize = 1 << 18;
     budget.reserve((length * size_of::<T>()) as u64)?;
     let mut array = Vec::new();
     array.try_reserve_exact(length).map_err(|_| budget.halt(Stop::Memory))?;
     while array.len() < length {
         budget.check()?;
-        array.resize(length.min(array.len() + AT_A_TIME), value.clone());
+        array.resize(length.min(array.len() + CHUNK), value.clone());
     }
     Ok(array)
 }

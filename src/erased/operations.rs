@@ -1,0 +1,113 @@
+//! The public operations on an [`AnyPuzzle`]. None of them is generic.
+
+use super::shown::{Detail, labels_only};
+use super::{AnyPuzzle, Listing};
+use crate::analysis::{self, Analysis, Audit, AuditFailure, Unfinished};
+use crate::engine::Count;
+use crate::graph::Diagram;
+use crate::limits::Limits;
+use crate::run::{Error, Solution};
+use crate::search::{self, Footprint, Options, Outcome, SearchResult, Stats};
+
+const ALL_STEPS_UNDRAWN: Detail = (u64::MAX, |_| false);
+
+type BoxedListing<'a> = Box<dyn Listing + 'a>;
+
+self_cell::self_cell!(
+    /// A listing, with the copy of the puzzle that it borrows.
+    struct OwnedListing {
+        owner: AnyPuzzle,
+        #[not_covariant]
+        dependent: BoxedListing,
+    }
+);
+
+impl AnyPuzzle {
+    /// See [`Describe::title`](crate::Describe::title).
+    pub fn title(&self) -> Option<String> {
+        self.inner.title()
+    }
+
+    /// Searches as [`Search::run`](crate::Search::run) does, and gives the states and moves as
+    /// their labels.
+    ///
+    /// # Errors
+    /// As for [`Search::run`](crate::Search::run).
+    pub fn solve(&self, options: &Options) -> Result<Outcome<String, String>, Error> {
+        let puzzle = self.for_one_run();
+        let answer = puzzle.answer(options)?;
+        let path = answer.path.map(|path| labels_only(path.show(ALL_STEPS_UNDRAWN)));
+        let overestimated =
+            answer.outcome.refuted_estimate.as_ref().and_then(|it| it.label.clone());
+        Ok(SearchResult { outcome: answer.outcome, path, overestimated }.into_outcome())
+    }
+
+    /// How much of the space the search that gave `stats` touched; see
+    /// [`Search::footprint`](crate::Search::footprint).
+    ///
+    /// # Errors
+    /// As for [`Search::run`](crate::Search::run).
+    pub fn footprint(&self, options: &Options, stats: &Stats) -> Result<Option<Footprint>, Error> {
+        search::footprint(&*self.for_one_run().numbered(), options, stats)
+    }
+
+    /// Counts the reachable states, as [`count`](crate::count) does.
+    ///
+    /// # Errors
+    /// As for [`count`](crate::count).
+    pub fn count(&self, limits: &Limits) -> Result<Count, Error> {
+        self.for_one_run().inner.count(limits)
+    }
+
+    /// What a search explores; see [`StateGraph::explored`](crate::graph::StateGraph::explored).
+    ///
+    /// # Errors
+    /// As for [`StateGraph::explored`](crate::graph::StateGraph::explored).
+    pub fn explored_graph(&self, options: &Options) -> Result<Diagram, Error> {
+        let puzzle = self.for_one_run();
+        let numbered = puzzle.numbered();
+        Diagram::explored(&*numbered, &*numbered, options)
+    }
+
+    /// The whole reachable space; see [`StateGraph::whole`](crate::graph::StateGraph::whole).
+    ///
+    /// # Errors
+    /// As for [`StateGraph::whole`](crate::graph::StateGraph::whole).
+    pub fn whole_graph(&self, limits: &Limits) -> Result<Diagram, Error> {
+        Diagram::whole(&*self.for_one_run().numbered(), limits)
+    }
+
+    /// Studies the whole space, as [`analyze`](analysis::analyze) does.
+    ///
+    /// # Errors
+    /// As for [`analyze`](analysis::analyze).
+    pub fn analyze(&self, limits: &Limits) -> Result<Analysis, Error> {
+        analysis::survey(&*self.for_one_run().numbered(), limits)
+    }
+
+    /// Checks the heuristic, as [`audit`](analysis::audit) does.
+    ///
+    /// # Errors
+    /// As for [`audit`](analysis::audit).
+    pub fn audit(&self, limits: &Limits) -> Result<Audit, AuditFailure> {
+        analysis::audit_ids(&*self.for_one_run().numbered(), limits)
+    }
+
+    /// Lists what [`optimal_solutions`](analysis::optimal_solutions) does, with the states and
+    /// moves as their labels.
+    ///
+    /// # Errors
+    /// As for [`optimal_solutions`](analysis::optimal_solutions).
+    pub fn optimal_solutions(
+        &self,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Solution<String, String>, Unfinished>> + use<'_>, Error>
+    {
+        let mut owned =
+            OwnedListing::try_new(self.for_one_run(), |puzzle| puzzle.listing(options))?;
+        Ok(std::iter::from_fn(move || {
+            let next = owned.with_dependent_mut(|_, listing| listing.next(ALL_STEPS_UNDRAWN));
+            Some(next?.map(labels_only))
+        }))
+    }
+}

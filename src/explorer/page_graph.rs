@@ -1,0 +1,115 @@
+//! The states and moves that the page holds: the whole space, or what the searches explored.
+
+use std::ops::Range;
+
+use super::event_log::Run;
+use super::pack::Table;
+use super::{MAX_MOVES, MAX_STATES};
+use crate::analysis::{UNREACHED, costs_to_goal};
+use crate::erased::NumberedPuzzle;
+use crate::limits::{Budget, Limits, Stop};
+use crate::report::words::grouped;
+use crate::run::{Error, Meter, Step, Unfinished};
+use crate::space::{Id, ReachableSpace, Size, StateRegistry};
+
+pub(super) struct PageGraph<'a> {
+    pub puzzle: &'a dyn NumberedPuzzle,
+    /// The starts are the first ids.
+    pub starts: usize,
+    /// The reachable states, which are the first ids, if they are all here.
+    pub whole: Option<usize>,
+    /// Otherwise, why they are not.
+    pub partial: Option<String>,
+    /// The least cost to a goal, or `None` for a dead end, of as many states as it is known for.
+    pub distances: Vec<Option<u128>>,
+    pub move_names: Table<String>,
+    steps: Vec<Step<Id, u32>>,
+    /// Where each state's moves lie in `steps`, once they have been listed.
+    listed: Vec<Option<Range<usize>>>,
+}
+
+impl<'a> PageGraph<'a> {
+    /// Holds the whole space if that is small enough, and otherwise only the starts.
+    pub fn new(puzzle: &'a dyn NumberedPuzzle, limits: &Limits) -> Result<Self, Error> {
+        // A limit on expansions is meant for the searches.
+        let limits = Limits { expanded: None, ..limits.clone() };
+        let why = match Self::of_whole_space(puzzle, &limits) {
+            Ok(graph) => return Ok(graph),
+            Err(Unfinished::Failed(error)) => return Err(error),
+            Err(Unfinished::Stopped(Stop::States)) if puzzle.len() > MAX_STATES => {
+                format!("the space has more than {} states", grouped(MAX_STATES as u64))
+            }
+            Err(Unfinished::Stopped(Stop::States)) => {
+                format!("the space has more than {} moves", grouped(MAX_MOVES as u64))
+            }
+            Err(Unfinished::Stopped(stop)) => format!("{stop} before the whole space was known"),
+        };
+        puzzle.truncate(0);
+        let registry: &dyn StateRegistry = puzzle;
+        let starts = registry
+            .count_starts(MAX_STATES, &Budget::new(&limits))
+            .map_err(|stop| Error::Unsupported(format!("too many starts for a page: {stop}")))?;
+        Ok(Self { partial: Some(why), ..Self::of_starts(puzzle, starts) })
+    }
+
+    fn of_whole_space(puzzle: &'a dyn NumberedPuzzle, limits: &Limits) -> Result<Self, Unfinished> {
+        let max = Size { states: MAX_STATES, moves: MAX_MOVES as u64 };
+        let (space, budget) = ReachableSpace::enumerate(puzzle, max, limits)?;
+        space.stopped.map_or(Ok(()), Err)?;
+        let costs = costs_to_goal(&space, &mut Meter::new(&budget, "measuring distances"))?;
+        let mut graph = Self::of_starts(puzzle, space.starts);
+        graph.whole = Some(space.len());
+        graph.distances = costs.into_iter().map(|it| (it != UNREACHED).then_some(it)).collect();
+        space.ids().try_for_each(|id| graph.list(id, &budget))?;
+        Ok(graph)
+    }
+
+    fn of_starts(puzzle: &'a dyn NumberedPuzzle, starts: Id) -> Self {
+        Self {
+            puzzle,
+            starts: starts as usize,
+            whole: None,
+            partial: None,
+            distances: Vec::new(),
+            move_names: Table::default(),
+            steps: Vec::new(),
+            listed: Vec::new(),
+        }
+    }
+
+    /// Lists the moves of the starts, and of what the runs expanded or have on their solutions.
+    pub fn add_explored(&mut self, runs: &[Run], limits: &Limits) {
+        let budget = Budget::new(limits);
+        let routes = runs.iter().flat_map(Run::route);
+        let expanded = runs.iter().flat_map(|run| run.events.expanded.iter().copied());
+        for id in (0..self.starts as Id).chain(routes).chain(expanded) {
+            let is_full = self.steps.len() > MAX_MOVES || self.puzzle.len() > 2 * MAX_STATES;
+            // Stopping early is safe: the page marks each state whose moves it lacks.
+            if is_full || (self.moves(id).is_none() && self.list(id, &budget).is_err()) {
+                break;
+            }
+        }
+    }
+
+    fn list(&mut self, id: Id, budget: &Budget) -> Result<(), Unfinished> {
+        budget.check()?;
+        let (first, mut links) = (self.steps.len(), Vec::new());
+        self.puzzle.successors(id, &mut links, budget)?;
+        for (index, (state, cost)) in links.into_iter().enumerate() {
+            let action = self.move_names.index(self.puzzle.move_label(id, index)?);
+            self.steps.push(Step { action, state, cost });
+        }
+        self.listed.resize(self.puzzle.len(), None);
+        self.listed[id as usize] = Some(first..self.steps.len());
+        Ok(())
+    }
+
+    pub fn ids(&self) -> Range<Id> {
+        0..self.puzzle.len() as Id
+    }
+
+    /// The moves of a state, with indices into `move_names`, if they are known.
+    pub fn moves(&self, id: Id) -> Option<&[Step<Id, u32>]> {
+        Some(&self.steps[self.listed.get(id as usize)?.clone()?])
+    }
+}

@@ -1,0 +1,153 @@
+//! The entry points that build graphs: they turn recorded ids into states and moves, or labels.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::diagram::MOST_DRAWINGS;
+use super::record::{self, Recorded};
+use super::{Diagram, Edge, StateGraph, View};
+use crate::limits::Limits;
+use crate::puzzle::{Describe, Drawing, Puzzle};
+use crate::run::Error;
+use crate::search::{Options, Searchable};
+use crate::space::{Id, Labels, Numbered};
+
+impl<S: Clone + Eq + Hash, M: Clone> StateGraph<S, M> {
+    /// Searches, and gives every state that the search generated and every move that it listed.
+    ///
+    /// Where a proof says that there is no solution, the search runs all the same, so that there
+    /// is something to see. [`Algorithm::Direct`](crate::Algorithm) gives its solution alone.
+    ///
+    /// ```
+    /// use puzzlespace::{Algorithm, Options, graph::StateGraph, jugs::Jugs};
+    ///
+    /// let jugs = Jugs::classic(&[3, 5], 4)?;
+    /// let dfs = StateGraph::explored(&jugs, &Options::new().algorithm(Algorithm::Dfs))?;
+    /// assert_eq!(dfs.ending.solution.unwrap().edges.len(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Search::run`](crate::Search::run). A limit is no error: see [`Ending::stopped`](super::Ending::stopped).
+    pub fn explored<P>(puzzle: &P, options: &Options) -> Result<Self, Error>
+    where
+        P: Puzzle<State = S, Move = M>,
+    {
+        let registry = Numbered::new(puzzle);
+        record::explored(&registry, options)?.with_states(&registry)
+    }
+
+    /// Every state that can be reached, also beyond a goal, and every move between them.
+    ///
+    /// # Errors
+    /// If the puzzle reports a fault, or the least cost overflows. A limit is no error: see
+    /// [`Ending::stopped`](super::Ending::stopped).
+    pub fn whole<P>(puzzle: &P, limits: &Limits) -> Result<Self, Error>
+    where
+        P: Puzzle<State = S, Move = M>,
+    {
+        let registry = Numbered::new(puzzle);
+        record::whole(&registry, limits)?.with_states(&registry)
+    }
+}
+
+impl<S, M> StateGraph<S, M> {
+    /// Puts the graph into words. `puzzle` must be the one that it was built from.
+    pub fn diagram(&self, puzzle: &impl Describe<State = S, Move = M>) -> Diagram {
+        let mut labels = Interner::default();
+        let graph = self.graph.map(
+            |_, node| node.with(puzzle.state_label(&node.state)),
+            |index, edge| {
+                let from = &self.graph[self.graph.raw_edges()[index.index()].source()];
+                let action = labels.intern(&puzzle.move_label(&from.state, &edge.action));
+                Edge { action, cost: edge.cost }
+            },
+        );
+        let labelled = StateGraph { graph, ending: self.ending.clone() };
+        Diagram::new(puzzle.title(), labelled, &|node| puzzle.drawing(&self.graph[node].state))
+    }
+}
+
+impl Diagram {
+    /// What a search explores. `labels` must be the same registry as `puzzle`.
+    pub(crate) fn explored(
+        puzzle: &dyn Searchable,
+        labels: &dyn Labels,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        record::explored(puzzle, options)?.with_labels(labels)
+    }
+
+    /// The whole reachable space.
+    pub(crate) fn whole(registry: &dyn Labels, limits: &Limits) -> Result<Self, Error> {
+        record::whole(registry, limits)?.with_labels(registry)
+    }
+
+    fn new(
+        title: Option<String>,
+        StateGraph { graph, ending }: StateGraph<String, Arc<str>>,
+        drawing: &dyn Fn(NodeIndex) -> Option<Drawing>,
+    ) -> Self {
+        let mut diagram = Self { title, graph, ending, drawings: HashMap::default() };
+        let mut views = [View::Full, View::Solution].into_iter().map(|view| diagram.nodes_in(view));
+        let drawn = views.find(|nodes| nodes.len() <= MOST_DRAWINGS).unwrap_or_default();
+        diagram.drawings.extend(drawn.into_iter().filter_map(|node| Some((node, drawing(node)?))));
+        diagram
+    }
+}
+
+impl Recorded {
+    fn with_states<P: Puzzle>(
+        self,
+        registry: &Numbered<&P>,
+    ) -> Result<StateGraph<P::State, P::Move>, Error> {
+        self.convert(
+            |id| registry.state(id).clone(),
+            |from, index| Ok(registry.action(from, index)?.clone()),
+        )
+    }
+
+    fn with_labels(self, registry: &dyn Labels) -> Result<Diagram, Error> {
+        let mut labels = Interner::default();
+        let labelled = self.convert(
+            |id| registry.label(id),
+            |from, index| Ok(labels.intern(&registry.move_label(from, index)?)),
+        )?;
+        Ok(Diagram::new(registry.title(), labelled, &|node| registry.drawing(node.index() as Id)))
+    }
+
+    fn convert<S, M>(
+        self,
+        state: impl Fn(Id) -> S,
+        mut action: impl FnMut(Id, usize) -> Result<M, Error>,
+    ) -> Result<StateGraph<S, M>, Error> {
+        let nodes = self.skeleton.nodes();
+        let (_, edges) = self.skeleton.graph.into_nodes_edges();
+        let mut graph = DiGraph::with_capacity(nodes.len(), edges.len());
+        for (id, node) in (0..).zip(nodes) {
+            graph.add_node(node.with(state(id)));
+        }
+        for edge in edges {
+            let action = action(edge.source().index() as Id, edge.weight.action)?;
+            graph.add_edge(edge.source(), edge.target(), Edge { action, cost: edge.weight.cost });
+        }
+        Ok(StateGraph { graph, ending: self.ending })
+    }
+}
+
+/// Stores each label once: millions of moves have only a handful of different labels.
+#[derive(Default)]
+struct Interner(HashSet<Arc<str>>);
+
+impl Interner {
+    fn intern(&mut self, label: &str) -> Arc<str> {
+        self.0.get(label).cloned().unwrap_or_else(|| {
+            let label = Arc::<str>::from(label);
+            self.0.insert(Arc::clone(&label));
+            label
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Graph searches from one start, on the puzzle's own states.
+
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+
+use pathfinding::prelude as textbook;
+
+use super::GraphSearch;
+use super::adapter::Adapter;
+use super::cost::Saturating;
+use crate::puzzle::Puzzle;
+use crate::run::{Ending, ExpansionKind, Monitor};
+
+/// `search` must have [narrow priorities](GraphSearch::has_narrow_priorities).
+pub(crate) fn search_states<P: Puzzle>(
+    search: GraphSearch,
+    puzzle: &P,
+    start: P::State,
+    monitor: &mut Monitor<'_, P::State>,
+) -> Ending<Vec<P::State>> {
+    let (run, start) = (Run { puzzle, adapter: Adapter::new(monitor) }, Key(start));
+    let path = match search {
+        GraphSearch::Bfs => run.bfs(&start),
+        GraphSearch::Dfs => run.dfs(start),
+        GraphSearch::BestFirst { g_weight, h_weight } => run.best_first(&start, g_weight, h_weight),
+    };
+    run.adapter.ending(path.map(|path| path.into_iter().map(|Key(state)| state).collect()))
+}
+
+struct Run<'a, 'm, P: Puzzle> {
+    puzzle: &'a P,
+    adapter: Adapter<'a, 'm, P::State>,
+}
+
+impl<P: Puzzle> Run<'_, '_, P> {
+    #[inline(never)]
+    fn bfs(&self, start: &Key<P>) -> Option<Vec<Key<P>>> {
+        // `pathfinding` tests each successor for the goal between two look-ups in its table.
+        // Testing them all beforehand keeps that loop short, so that its cache misses overlap.
+        let has_goal_child = Cell::new(true);
+        let successors = |key: &Key<P>| {
+            let children = self.successors(key);
+            has_goal_child.set(children.iter().any(|child| self.is_goal(child)));
+            children
+        };
+        textbook::bfs(start, successors, |key| has_goal_child.get() && self.is_goal(key))
+    }
+
+    #[inline(never)]
+    fn dfs(&self, start: Key<P>) -> Option<Vec<Key<P>>> {
+        textbook::dfs(start, |key| self.successors(key), |key| self.is_goal(key))
+    }
+
+    #[inline(never)]
+    fn best_first(&self, start: &Key<P>, g_weight: u64, h_weight: u64) -> Option<Vec<Key<P>>> {
+        let successors = |Key(state): &Key<P>| {
+            self.adapter.expand(state, ExpansionKind::Frontier, |children| {
+                self.puzzle.moves(state, |action, next| {
+                    let cost = self.puzzle.cost(state, &action) * g_weight;
+                    children.push((Key(next), Saturating(cost)));
+                });
+                Ok(())
+            })
+        };
+        let estimate = |Key(state): &Key<P>| {
+            Saturating(if h_weight == 0 { 0 } else { self.puzzle.heuristic(state) })
+        };
+        textbook::astar(start, successors, estimate, |key| self.is_goal(key)).map(|(path, _)| path)
+    }
+
+    #[inline(never)]
+    fn successors(&self, key: &Key<P>) -> Vec<Key<P>> {
+        let mut children = self.adapter.expand(&key.0, ExpansionKind::Frontier, |children| {
+            self.puzzle.moves(&key.0, |_, next| children.push(Key(next)));
+            Ok(())
+        });
+        if self.adapter.is_interrupted() {
+            // `bfs` tests only generated states for the goal, so it needs one in order to end.
+            children.push(key.clone());
+        }
+        children
+    }
+
+    #[inline]
+    fn is_goal(&self, Key(state): &Key<P>) -> bool {
+        self.adapter.is_interrupted() || self.puzzle.is_goal(state)
+    }
+}
+
+/// A state as the key of `pathfinding`'s hash table.
+///
+/// The type differs for each puzzle, even where the states' types are the same. The table's
+/// look-up then has a single caller and is inlined, which lets its cache misses overlap.
+struct Key<P: Puzzle>(P::State);
+
+impl<P: Puzzle> Clone for Key<P> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<P: Puzzle> PartialEq for Key<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<P: Puzzle> Eq for Key<P> {}
+
+impl<P: Puzzle> Hash for Key<P> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}

@@ -1,0 +1,202 @@
+//! The one implementation of [`StateRegistry`]. It is compiled for each puzzle, so it stays thin.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use super::{Duplicates, Id, Labels, Link, StateRegistry, Store, hash_of};
+use crate::limits::{Budget, Stop};
+use crate::puzzle::{Cost, Describe, Drawing, Puzzle, Reverse};
+use crate::run::{Error, Properties, Step, list_steps};
+
+const STATES_BETWEEN_CHECKS: usize = 256;
+
+type StateOf<R> = <<R as Deref>::Target as Puzzle>::State;
+type MoveOf<R> = <<R as Deref>::Target as Puzzle>::Move;
+type StepOf<R> = Step<StateOf<R>, MoveOf<R>>;
+
+/// The registry of a puzzle that `R` borrows or owns.
+pub(crate) struct Numbered<R: Deref<Target: Puzzle + Sized>> {
+    pub puzzle: R,
+    duplicates: Duplicates,
+    store: RefCell<Store<StateOf<R>>>,
+    /// The moves of the state `listed`.
+    steps: RefCell<Vec<StepOf<R>>>,
+    listed: Cell<Option<Id>>,
+}
+
+impl<R: Deref<Target: Puzzle + Sized>> Numbered<R> {
+    pub fn new(puzzle: R) -> Self {
+        Self::with_duplicates(puzzle, Duplicates::Merge)
+    }
+
+    pub fn with_duplicates(puzzle: R, duplicates: Duplicates) -> Self {
+        let (store, steps) = (RefCell::new(Store::new()), RefCell::default());
+        Self { puzzle, duplicates, store, steps, listed: Cell::new(None) }
+    }
+
+    pub fn into_store(self) -> Store<StateOf<R>> {
+        self.store.into_inner()
+    }
+
+    pub fn state(&self, id: Id) -> Ref<'_, StateOf<R>> {
+        Ref::map(self.store.borrow(), |store| store.state(id))
+    }
+
+    #[inline(never)]
+    pub fn states(&self, ids: &[Id]) -> Vec<StateOf<R>> {
+        let store = self.store.borrow();
+        ids.iter().map(|&id| store.state(id).clone()).collect()
+    }
+
+    /// The id of `state`, which is added if it is new.
+    #[inline(never)]
+    pub fn id(&self, state: &StateOf<R>, budget: &Budget) -> Result<Id, Stop> {
+        let mut store = self.store.borrow_mut();
+        match self.duplicates {
+            Duplicates::Merge => Ok(store.intern(state.clone(), (), budget)?.0),
+            Duplicates::Keep => store.push_unindexed(state.clone(), ()),
+        }
+    }
+
+    /// The move with this index among the moves of `from`.
+    pub fn action(&self, from: Id, index: usize) -> Result<Ref<'_, MoveOf<R>>, Error> {
+        Ref::filter_map(self.steps(from), |steps| Some(&steps.get(index)?.action))
+            .map_err(|_| Error::unrepeatable_moves())
+    }
+
+    #[inline(never)]
+    fn steps(&self, id: Id) -> Ref<'_, Vec<StepOf<R>>> {
+        if self.listed.replace(Some(id)) != Some(id) {
+            list_steps(&*self.puzzle, &self.state(id), &mut self.steps.borrow_mut());
+        }
+        self.steps.borrow()
+    }
+
+    #[inline(never)]
+    fn add_all(
+        &self,
+        states: &mut dyn Iterator<Item = StateOf<R>>,
+        ids: &mut Vec<Id>,
+        max: usize,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        ids.clear();
+        for state in states {
+            push_id(ids, self.id(&state, budget)?, max, budget)?;
+        }
+        Ok(())
+    }
+}
+
+fn push_id(ids: &mut Vec<Id>, id: Id, max: usize, budget: &Budget) -> Result<(), Stop> {
+    if id as usize >= max {
+        return Err(Stop::States);
+    }
+    ids.push(id);
+    if ids.len().is_multiple_of(STATES_BETWEEN_CHECKS) { budget.check() } else { Ok(()) }
+}
+
+impl<R: Deref<Target: Puzzle + Sized>> StateRegistry for Numbered<R> {
+    fn puzzle(&self) -> &dyn Properties {
+        &*self.puzzle
+    }
+
+    fn len(&self) -> usize {
+        self.store.borrow().len()
+    }
+
+    fn truncate(&self, len: usize) {
+        self.listed.set(None);
+        match self.duplicates {
+            Duplicates::Merge => *self.store.borrow_mut() = Store::new(),
+            Duplicates::Keep => self.store.borrow_mut().truncate_unindexed(len),
+        }
+    }
+
+    fn starts(&self, ids: &mut Vec<Id>, max: usize, budget: &Budget) -> Result<(), Stop> {
+        self.add_all(&mut self.puzzle.starts().into_iter(), ids, max, budget)
+    }
+
+    fn goals(&self, ids: &mut Vec<Id>, budget: &Budget) -> Result<(), Stop> {
+        let Some(reverse) = self.puzzle.reverse() else { return Ok(()) };
+        self.add_all(&mut reverse.goals().into_iter(), ids, usize::MAX, budget)
+    }
+
+    fn successors(&self, id: Id, links: &mut Vec<Link>, budget: &Budget) -> Result<(), Stop> {
+        let steps = self.steps(id);
+        if self.duplicates == Duplicates::Merge {
+            let mut store = self.store.borrow_mut();
+            store.reserve(steps.len().min(STATES_BETWEEN_CHECKS), budget)?;
+            steps.iter().for_each(|step| store.prefetch_slot(hash_of(&step.state)));
+        }
+        links.clear();
+        for step in steps.iter() {
+            links.push((self.id(&step.state, budget)?, step.cost));
+        }
+        Ok(())
+    }
+
+    fn predecessors(&self, id: Id, ids: &mut Vec<Id>, budget: &Budget) -> Result<(), Stop> {
+        let Some(reverse) = self.puzzle.reverse() else { return Ok(()) };
+        let mut states = Vec::new();
+        reverse.predecessors(&self.state(id), |before| states.push(before));
+        self.add_all(&mut states.into_iter(), ids, usize::MAX, budget)
+    }
+
+    fn visit_moves_between(&self, from: Id, to: Id, visit: &mut dyn FnMut(usize, Cost)) {
+        let (steps, to) = (self.steps(from), self.state(to));
+        for (index, step) in steps.iter().enumerate() {
+            if step.state == *to {
+                visit(index, step.cost);
+            }
+        }
+    }
+
+    fn is_goal(&self, id: Id) -> bool {
+        self.puzzle.is_goal(&self.state(id))
+    }
+
+    fn estimate(&self, id: Id) -> Cost {
+        self.puzzle.heuristic(&self.state(id))
+    }
+
+    fn hash_state(&self, id: Id, mut hasher: &mut dyn Hasher) {
+        self.state(id).hash(&mut hasher);
+    }
+
+    fn are_equal(&self, first: Id, second: Id) -> bool {
+        *self.state(first) == *self.state(second)
+    }
+}
+
+impl<P: Describe> Labels for Numbered<&P> {
+    fn title(&self) -> Option<String> {
+        self.puzzle.title()
+    }
+
+    fn conceivable_states(&self) -> Option<u128> {
+        self.puzzle.conceivable_states()
+    }
+
+    fn label(&self, id: Id) -> String {
+        self.puzzle.state_label(&self.state(id))
+    }
+
+    fn move_label(&self, from: Id, index: usize) -> Result<String, Error> {
+        Ok(self.puzzle.move_label(&self.state(from), &*self.action(from, index)?))
+    }
+
+    fn drawing(&self, id: Id) -> Option<Drawing> {
+        self.puzzle.drawing(&self.state(id))
+    }
+
+    fn measures(&self, id: Id) -> Vec<u64> {
+        self.puzzle.measures(&self.state(id))
+    }
+
+    #[cfg(feature = "cli")]
+    fn grid_position(&self, id: Id) -> Option<(u64, u64)> {
+        self.puzzle.grid_position(&self.state(id))
+    }
+}

@@ -1,0 +1,91 @@
+//! A puzzle seen through the ids of its states.
+
+use std::hash::Hasher;
+
+use super::Id;
+use crate::limits::{Budget, Stop};
+use crate::puzzle::{Cost, Drawing};
+use crate::run::{Error, Properties};
+
+/// Where a move leads, and what it costs.
+pub(crate) type Link = (Id, Cost);
+
+/// What a registry does with a state that it has met before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Duplicates {
+    /// It gives the same id again, as graph search needs.
+    Merge,
+    /// It gives a new id, as tree search needs, which then forgets states with
+    /// [`StateRegistry::truncate`].
+    Keep,
+}
+
+/// Numbers a puzzle's states from 0, in the order in which they are met.
+///
+/// The methods take `&self`, so that an observer can read states while a search adds them. Those
+/// that list states replace the contents of the vector that they are given.
+pub(crate) trait StateRegistry {
+    fn puzzle(&self) -> &dyn Properties;
+    /// The states met so far.
+    fn len(&self) -> usize;
+    /// Forgets the states from `len` on. Where duplicates are merged, `len` must be 0.
+    fn truncate(&self, len: usize);
+    /// Lists the starts in order, repeats included. More than `max` different ones are
+    /// [`Stop::States`].
+    fn starts(&self, ids: &mut Vec<Id>, max: usize, budget: &Budget) -> Result<(), Stop>;
+    /// Lists the goal states, if the puzzle can run backwards.
+    fn goals(&self, ids: &mut Vec<Id>, budget: &Budget) -> Result<(), Stop>;
+    /// Lists a link for each move of `id`, in the puzzle's order.
+    fn successors(&self, id: Id, links: &mut Vec<Link>, budget: &Budget) -> Result<(), Stop>;
+    /// Lists the states that have a move to `id`, if the puzzle can run backwards.
+    fn predecessors(&self, id: Id, ids: &mut Vec<Id>, budget: &Budget) -> Result<(), Stop>;
+    /// Calls `visit` for each move from `from` to `to`, with its index among the moves of `from`
+    /// and its cost. This meets no new states.
+    fn visit_moves_between(&self, from: Id, to: Id, visit: &mut dyn FnMut(usize, Cost));
+    fn is_goal(&self, id: Id) -> bool;
+    fn estimate(&self, id: Id) -> Cost;
+    fn hash_state(&self, id: Id, hasher: &mut dyn Hasher);
+    fn are_equal(&self, first: Id, second: Id) -> bool;
+}
+
+impl dyn StateRegistry + '_ {
+    /// Numbers the starts, which must be the first states met, and tells how many different ones
+    /// there are.
+    pub fn count_starts(&self, max: usize, budget: &Budget) -> Result<Id, Stop> {
+        let mut ids = Vec::new();
+        self.starts(&mut ids, max, budget)?;
+        Ok(ids.into_iter().max().map_or(0, |last| last + 1))
+    }
+
+    /// The index and the cost of the cheapest move between two states; of equals, the first.
+    pub fn cheapest_move(&self, from: Id, to: Id) -> Result<(usize, Cost), Error> {
+        let mut cheapest: Option<(usize, Cost)> = None;
+        self.visit_moves_between(from, to, &mut |index, cost| {
+            if cheapest.is_none_or(|(_, least)| cost < least) {
+                cheapest = Some((index, cost));
+            }
+        });
+        cheapest.ok_or_else(Error::unrepeatable_moves)
+    }
+}
+
+/// A registry whose puzzle implements [`Describe`](crate::Describe).
+pub(crate) trait Labels: StateRegistry {
+    fn title(&self) -> Option<String>;
+    fn conceivable_states(&self) -> Option<u128>;
+    fn label(&self, id: Id) -> String;
+    /// The label of the move with this index among the moves of `from`. Asking for several moves
+    /// of one state in a row lists them only once.
+    fn move_label(&self, from: Id, index: usize) -> Result<String, Error>;
+    fn drawing(&self, id: Id) -> Option<Drawing>;
+    fn measures(&self, id: Id) -> Vec<u64>;
+    #[cfg(feature = "cli")]
+    fn grid_position(&self, id: Id) -> Option<(u64, u64)>;
+}
+
+impl dyn Labels + '_ {
+    pub fn cheapest_move_label(&self, from: Id, to: Id) -> Result<String, Error> {
+        let registry: &dyn StateRegistry = self;
+        self.move_label(from, registry.cheapest_move(from, to)?.0)
+    }
+}
