@@ -1,9 +1,9 @@
-//! Hints to the processor and the allocator: the crate's only `unsafe` code.
+//! Hints to the processor and the allocator, which need `unsafe`.
 //!
 //! Neither changes what a program computes. `docs/performance.md` gives what each gains.
 #![allow(unsafe_code)]
 
-/// Starts loading `items[index]` into the cache. An index out of bounds is harmless.
+/// Starts loading `items[index]` into the processor's cache. An index out of bounds is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]

@@ -25,6 +25,8 @@ mod hints;
 
 mod text;
 
+mod temporary;
+
 mod limits;
 
 mod puzzle;

@@ -80,3 +80,8 @@ impl Formatter for JsonEscaper {
         self.write_string_fragment(out, json)
     }
 }
+
+/// `text` as the content of an XML or HTML element. It is not safe in an attribute.
+pub(crate) fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,4 +1,4 @@
-//! Pattern databases on disk.
+//! Pattern databases on disk, and the threads and memory that tables and counts use.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -119,4 +119,99 @@ fn auto_builds_nothing_for_an_easy_board_but_uses_the_tables_that_it_finds() {
     assert_eq!(solve("Patterns", Algorithm::Astar).0, length);
     let warm = solve("Default", Algorithm::Auto);
     assert!(warm.0 == length && warm.1 < cold, "{warm:?} against {cold}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_table_has_the_permissions_of_any_new_file() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(was_built(folder.path()));
+    let (table, plain) = (files(folder.path()).remove(0), folder.path().join("plain"));
+    fs::write(&plain, "").unwrap();
+    assert_eq!(table.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
+}
+
+#[test]
+fn builds_that_share_a_cache_inside_a_parallel_iterator_finish() {
+    use rayon::prelude::*;
+
+    let (sender, distances) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (cube, limits) = (Cube::default(), Limits::new().threads(1));
+        let build = |_| PatternDatabase::build(&cube, &Budget::new(&limits)).unwrap().get(0b1011);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let distances: Vec<_> = pool.install(|| (0..8).into_par_iter().map(build).collect());
+        sender.send((distances, cube.expansions.into_inner()))
+    });
+    // Every corner is expanded once, so there was one build.
+    assert_eq!(distances.recv_timeout(Duration::from_secs(120)), Ok((vec![3; 8], 1 << 16)));
+}
+
+/// Every state leads to every other. Each carries `weight` bytes on the heap.
+#[cfg(target_os = "linux")]
+struct Clique {
+    states: u64,
+    weight: usize,
+    is_ranked: bool,
+}
+
+#[cfg(target_os = "linux")]
+impl puzzlespace::Puzzle for Clique {
+    type State = (u64, Vec<u8>);
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = Self::State> {
+        [self.unrank(0)]
+    }
+    fn moves(&self, _: &Self::State, mut emit: impl FnMut((), Self::State)) {
+        (0..self.states).for_each(|rank| emit((), self.unrank(rank)));
+    }
+    fn is_goal(&self, _: &Self::State) -> bool {
+        false
+    }
+    fn ranking(&self) -> Option<impl Ranking<Self::State>> {
+        self.is_ranked.then_some(self)
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Ranking<(u64, Vec<u8>)> for Clique {
+    fn size(&self) -> u64 {
+        self.states
+    }
+    fn rank(&self, state: &(u64, Vec<u8>)) -> u64 {
+        state.0
+    }
+    fn unrank(&self, rank: u64) -> (u64, Vec<u8>) {
+        (rank, vec![1; self.weight])
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_count_keeps_to_its_memory_however_many_moves_a_state_has() {
+    // Memory belongs to the whole process, so this test runs itself in another.
+    if std::env::var_os("PUZZLESPACE_TEST_ALONE").is_none() {
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        command.arg("a_count_keeps_to_its_memory").env("PUZZLESPACE_TEST_ALONE", "1");
+        let report = String::from_utf8(command.output().unwrap().stdout).unwrap();
+        assert!(report.contains("ok. 1 passed"), "{report}");
+        return;
+    }
+    const LIMIT: u64 = 100_000_000;
+    let limits = Limits::new().max_memory(LIMIT).threads(8);
+    let count = |states, weight, is_ranked, seconds| {
+        let limits = limits.clone().max_time(Duration::from_secs(seconds));
+        puzzlespace::count(&Clique { states, weight, is_ranked }, &limits).unwrap()
+    };
+    // The second layer has 62 billion moves, but its bit arrays are tiny.
+    assert_eq!(count(250_000, 0, true, 2).stopped, Some(Stop::Time));
+    // The successors of the start alone take 2.5 GB.
+    assert_eq!(count(250_000, 10_000, false, 600).stopped, Some(Stop::Memory));
+    // The states take 80 MB, and the successors of each as much again.
+    assert_eq!(count(8000, 10_000, false, 600).stopped, Some(Stop::Memory));
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let peak = peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024;
+    assert!(peak <= LIMIT / 4 * 5, "{peak}");
 }

@@ -1,4 +1,4 @@
-//! `graph`: its formats, and how it treats the file that it writes.
+//! `graph`: its formats, how it treats the file that it writes, and how it meets the system.
 #![cfg(feature = "cli")]
 
 mod common;
@@ -110,23 +110,138 @@ fn a_device_is_written_to_and_not_replaced() {
     assert!(sandbox.read("log").starts_with("before\ndigraph"));
 }
 
+/// Puts a script in place of Graphviz, for a command whose path is the sandbox.
+#[cfg(unix)]
+fn mock_graphviz(sandbox: &Sandbox, script: &str) {
+    // A file that this process wrote may still be open in a child that another test is starting,
+    // and could then not be run.
+    sandbox.write("script", format!("#!/bin/sh\n[ \"$1\" = -V ] && exit 0\n{script}\n"));
+    shell(sandbox, "cp script dot && chmod +x dot").exits(0);
+}
+
+/// Runs `script` in the sandbox, with the command as `$0`.
+#[cfg(unix)]
+fn shell(sandbox: &Sandbox, script: &str) -> Ran {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_puzzlespace")]).current_dir(sandbox.path(""));
+    shell.env("PUZZLESPACE_CACHE_DIR", sandbox.path(".cache")).output().unwrap().into()
+}
+
 #[test]
 #[cfg(unix)]
-fn a_drawing_that_fails_or_is_interrupted_leaves_the_old_file_and_no_other() {
-    use std::os::unix::fs::PermissionsExt;
+fn a_drawing_that_fails_or_is_ended_leaves_the_old_file_and_nothing_else() {
+    use std::os::unix::process::ExitStatusExt;
 
     let sandbox = Sandbox::new();
     sandbox.write("out/a.png", "old");
-    for (script, flags, code) in [
-        ("exit 1", "", 2),
-        ("exec /bin/sleep 60", "--max-time 300ms", 3),
-        ("kill -INT $PPID; exec /bin/sleep 60", "", 130),
+    for (script, flags, code, signal) in [
+        ("exit 1", "", Some(2), None),
+        ("", "--max-time 2s", Some(3), None),
+        ("kill -INT $PPID", "", Some(130), None),
+        ("kill -TERM $PPID", "", None, Some(15)),
+        ("kill -HUP $PPID", "", None, Some(1)),
     ] {
-        sandbox.write("dot", format!("#!/bin/sh\n[ \"$1\" = -V ] && exit 0\n{script}\n"));
-        std::fs::set_permissions(sandbox.path("dot"), PermissionsExt::from_mode(0o755)).unwrap();
+        mock_graphviz(&sandbox, &format!("echo $$ > pid\n{script}\nexec /bin/sleep 60"));
         let mut command = sandbox.command(&format!("graph die-hard -o out/a.png {flags}"));
-        Ran::from(command.env("PATH", sandbox.path("")).output().unwrap()).exits(code);
+        let status = with_default_signals(command.env("PATH", sandbox.path(""))).status().unwrap();
+        assert_eq!((status.code(), status.signal()), (code, signal), "{script}");
         assert_eq!(sandbox.read("out/a.png"), "old");
         assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
+        shell(&sandbox, "kill -0 $(cat pid)").exits(1);
     }
+}
+
+/// The command leaves an ignored signal alone, and tests run in the background inherit some.
+#[cfg(unix)]
+fn with_default_signals(command: &mut std::process::Command) -> &mut std::process::Command {
+    use std::os::unix::process::CommandExt;
+
+    #[allow(unsafe_code)]
+    // SAFETY: `signal` is async-signal-safe.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            Ok(())
+        })
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let sandbox = Sandbox::new();
+    for signal in ["INT", "HUP"] {
+        mock_graphviz(&sandbox, &format!("kill -{signal} $PPID; /bin/sleep 0.2; echo {signal}"));
+        let script = format!(r#"trap '' {signal}; PATH=$PWD exec "$0" graph die-hard -o a.png"#);
+        shell(&sandbox, &script).exits(0);
+        assert_eq!(sandbox.read("a.png").trim(), signal);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn without_the_neato_plug_in_svg_is_ours_and_png_names_the_package() {
+    let sandbox = Sandbox::new();
+    let message = r#"Error: Layout type: "nop2" not recognized. Use one of: dot"#;
+    mock_graphviz(&sandbox, &format!("echo '{message}' >&2; exit 1"));
+    let graph = |format| {
+        without_graphviz(
+            &sandbox,
+            &format!("graph --jugs 3,4,5 --target 1 --all --format {format}"),
+        )
+    };
+    graph("svg").exits(0).prints("</svg>");
+    graph("png").exits(2).complains("libgvplugin-neato-layout8");
+}
+
+#[test]
+#[cfg(unix)]
+fn graphviz_needs_no_temporary_folder() {
+    let sandbox = Sandbox::new();
+    mock_graphviz(&sandbox, "exec /bin/cat");
+    // The source is far longer than a pipe holds.
+    let graph = r#"TMPDIR=absent PATH=$PWD "$0" graph --jugs 5,6,7 --target 1 --all --format"#;
+    let dot = shell(&sandbox, &format!("{graph} dot")).exits(0).stdout;
+    assert!(dot.len() > 1 << 17 && shell(&sandbox, &format!("{graph} svg")).exits(0).stdout == dot);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_writable_file_in_a_read_only_folder_is_written() {
+    let sandbox = Sandbox::new();
+    // Root may write anywhere, unless it gives up that right.
+    let is_root = shell(&sandbox, "id -u").stdout.trim() == "0";
+    let user = if is_root { "setpriv --bounding-set -dac_override --inh-caps -all" } else { "" };
+    let graph = |temporary: &str, flags: &str| {
+        let graph = format!(r#"TMPDIR={temporary} {user} "$0" graph die-hard {flags}"#);
+        shell(&sandbox, &format!("chmod 555 out; {graph}; code=$?; chmod 755 out; exit $code"))
+    };
+    let expected = run("graph die-hard").stdout;
+    for temporary in [".", "absent"] {
+        sandbox.write("out/a.dot", "a longer old file ".repeat(10_000));
+        graph(temporary, "-o out/a.dot").exits(0);
+        assert_eq!(sandbox.read("out/a.dot"), expected);
+        graph(temporary, "-o out/new.dot").exits(2).complains("cannot write the file");
+    }
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn work_goes_on_when_threads_cannot_start() {
+    let sandbox = Sandbox::new();
+    // No system has room for the first stack. Half of the 9! boards can be reached.
+    for limit in ["export RUST_MIN_STACK=1000000000000000000", "ulimit -d 100000"] {
+        let script = format!(r#"{limit}; "$0" count eight --threads 8 --format json"#);
+        assert_eq!(shell(&sandbox, &script).exits(0).json()[0]["states"], 181_440);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_the_data_segment_stops_a_search_and_does_not_abort_it() {
+    let script = format!(r#"ulimit -d 60000; "$0" solve '{ENDLESS}' -a fast-bfs"#);
+    shell(&Sandbox::new(), &script).exits(3).prints("memory limit");
 }

@@ -13,7 +13,7 @@ use crate::report::words::printable;
 
 pub(super) struct Context {
     pub registry: Registry,
-    /// Set by Ctrl-C, and when standard output takes no more.
+    /// Set by Ctrl-C, and when standard output can no longer be written.
     pub cancel: Cancel,
     pub cache: Cache,
     pub progress: ProgressLine,
@@ -38,16 +38,16 @@ impl Context {
         }
     }
 
-    /// Tells the user something that is no result and no error.
+    /// Prints a remark that is neither a result nor an error, on standard error.
     pub fn note(&self, text: &str) {
-        // With no standard error, there is nowhere left to say it.
+        // If standard error cannot be written, that failure cannot be reported either.
         let _ = self.progress.hidden(|| writeln!(io::stderr(), "note: {}", printable(text)));
     }
 
-    /// Tells the user what went wrong, and gives the status that follows from it.
+    /// Prints an error, and returns the exit status for it.
     pub fn complain(&self, failure: Failure) -> Status {
         let (subject, error) = match failure {
-            // The reader has all that it wants.
+            // The reader closed the pipe, as `head` does when it has enough.
             Failure::Output(error) if error.kind() == ErrorKind::BrokenPipe => return Status::Done,
             Failure::Output(error) => {
                 (None, LoadError::new(format!("cannot write the output: {error}"), None))

@@ -169,6 +169,10 @@ impl Args {
                 context.note(&format!("{error}; allow more with `--max-time`, or write dot"));
                 Ok(Status::Stopped)
             }
+            Err(error @ RenderError::OutOfMemory) => {
+                context.note(&format!("{error}; allow more with `--max-memory`, or write svg"));
+                Ok(Status::Stopped)
+            }
             Err(error) => Err(Failure::new(error.to_string(), None)),
         }
     }

@@ -98,5 +98,5 @@ pub fn main(registry: Registry) -> ExitCode {
     };
     let status = ending.unwrap_or_else(|failure| context.complain(failure));
     context.progress.hidden(|| ());
-    if interrupt::has_come() { Status::Interrupted } else { status }.into()
+    if interrupt::is_interrupted() { Status::Interrupted } else { status }.into()
 }

@@ -1,19 +1,22 @@
-//! A file that a command writes: checked before the work, and replaced atomically after it.
+//! A file that a command writes: checked before the work, and replaced after it.
+//!
+//! The new content goes to a temporary file, which is then renamed. Where a rename is not possible,
+//! as for a bind-mounted file or one in a read-only folder, it is copied over the old content.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use super::interrupt;
 use super::paths::folder_of;
 use super::status::{Ending, Failure, Status};
+use crate::temporary::TemporaryFile;
 
-/// As many links as Linux follows.
-const MOST_LINKS: usize = 40;
+/// As many symbolic links as Linux follows.
+const MAX_LINKS: usize = 40;
 
 pub(super) struct OutputFile {
+    /// The path as the user gave it.
     typed: PathBuf,
     /// The ordinary file to replace. There is none for a device or a pipe, which is written to.
     target: Option<PathBuf>,
@@ -26,7 +29,7 @@ impl OutputFile {
         Ok(Self { typed: path.to_owned(), target })
     }
 
-    /// Puts what `fill` writes in the file. Unless that ends as done, the old file is left whole.
+    /// Puts what `fill` writes in the file. Unless that ends as done, the old file is kept.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
         let ending = match &self.target {
             Some(target) => replace(target, fill),
@@ -43,6 +46,7 @@ impl OutputFile {
     }
 }
 
+/// The ordinary file that `path` leads to, after a test that it can be written.
 fn checked_target(path: &Path) -> io::Result<Option<PathBuf>> {
     let ends_as_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     match fs::metadata(path) {
@@ -54,7 +58,7 @@ fn checked_target(path: &Path) -> io::Result<Option<PathBuf>> {
         Err(_) => {}
     }
     let mut target = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         // `/dev/stdout` leads through here to a file that the shell has opened, and may append to.
         if target.starts_with("/dev/fd") || target.starts_with("/proc") {
             return fs::metadata(&target).map(|_| None);
@@ -63,22 +67,42 @@ fn checked_target(path: &Path) -> io::Result<Option<PathBuf>> {
         target = folder_of(&target).join(link);
     }
     fs::metadata(folder_of(&target))?;
-    // One byte finds a full disk too.
-    temporary_beside(&target)?.as_file().write_all(&[0])?;
+    // Writing a byte also detects a full disk.
+    if let Some(temporary) = temporary_for(&target)? {
+        temporary.file().write_all(&[0])?;
+    }
     Ok(Some(target))
 }
 
 fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
-    let temporary = temporary_beside(target)?;
+    let Some(temporary) = temporary_for(target)? else { return overwrite(target, fill) };
+    let mut file = temporary.file();
     if let Ok(old) = fs::metadata(target) {
-        temporary.as_file().set_permissions(old.permissions())?;
+        file.set_permissions(old.permissions())?;
     }
-    let status = buffered(temporary.as_file(), fill)?;
-    if status == Status::Done && !interrupt::has_come() {
-        temporary.as_file().sync_all()?;
-        temporary.persist(target).map_err(io::Error::from)?;
+    let status = buffered(file, fill)?;
+    if status != Status::Done || interrupt::is_interrupted() {
+        return Ok(status);
     }
-    Ok(status)
+    file.sync_all()?;
+    match temporary.rename_to(target) {
+        Err(_) if target.is_file() => {
+            file.rewind()?;
+            overwrite(target, |out| Ok(io::copy(&mut file, out).map(|_| status)?))
+        }
+        renamed => Ok(renamed.map(|()| status)?),
+    }
+}
+
+/// Writes over the content of `target`, which is kept if `fill` fails before it has written.
+fn overwrite(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
+    let mut file = OpenOptions::new().write(true).open(target)?;
+    let ending = buffered(&file, fill);
+    let length = file.stream_position()?;
+    if length > 0 {
+        file.set_len(length)?;
+    }
+    ending
 }
 
 fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
@@ -88,10 +112,18 @@ fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending 
     Ok(status)
 }
 
-/// A temporary file with the permissions that any new file gets.
-fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| File::create_new(path);
-    interrupt::temporary(|| tempfile::Builder::new().make_in(folder_of(target), create))
+/// A temporary file for the new content of `target`: beside it if possible, or else in the system's
+/// temporary folder. There is none if `target` exists and neither folder can be written.
+fn temporary_for(target: &Path) -> io::Result<Option<TemporaryFile>> {
+    let is_refusal = |error: &io::Error| {
+        matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
+    };
+    match TemporaryFile::new_in(folder_of(target)) {
+        Err(error) if is_refusal(&error) && target.is_file() => {
+            Ok(TemporaryFile::new_in(&std::env::temp_dir()).ok())
+        }
+        beside => beside.map(Some),
+    }
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {

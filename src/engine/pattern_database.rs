@@ -1,13 +1,13 @@
 //! Pattern databases: the distances in an abstract puzzle, as a heuristic for the real one.
 
 use std::sync::Arc;
+use std::thread;
 
-use super::sweep::{Space, Sweep};
-use super::threads;
+use super::sweep::{DistanceTable, RankSink, RankedSpace, Sweep, SweepArrays};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::{Cost, Ranking, Reverse};
 
-/// A simpler puzzle that ignores part of each real state, and is small enough to search whole.
+/// A simpler puzzle that ignores part of each real state, and is small enough to search completely.
 ///
 /// If every real move is at most one abstract move and costs at least 1, and real goals are
 /// abstract goals, then the moves to an abstract goal never overestimate the real cost. Databases
@@ -77,13 +77,13 @@ impl PatternDatabase {
     /// # Panics
     /// If the abstraction gives a rank that is not below its size.
     pub fn build(abstraction: &impl Abstraction, budget: &Budget) -> Result<Self, Stop> {
-        let entries = abstraction.size().div_ceil(abstraction.ranks_per_entry().max(1));
-        let table = budget.cache().table(
-            &format!("{} ({entries} entries)", abstraction.name()),
-            entries,
-            budget,
-            |table| threads::install(budget, || fill(table, abstraction, budget)),
-        )?;
+        Self::build_erased(&Backwards(abstraction), budget)
+    }
+
+    fn build_erased(space: &dyn AbstractSpace, budget: &Budget) -> Result<Self, Stop> {
+        let entries = space.size().div_ceil(space.ranks_per_entry());
+        let name = format!("{} ({entries} entries)", space.name());
+        let table = budget.cache().table(&name, entries, budget, |it| fill(it, space, budget))?;
         Ok(Self { table })
     }
 
@@ -105,25 +105,62 @@ impl std::fmt::Debug for PatternDatabase {
     }
 }
 
-fn fill<A: Abstraction>(table: &mut [u8], abstraction: &A, budget: &Budget) -> Result<(), Stop> {
-    table.fill(UNREACHED);
-    let goals = abstraction.goals().into_iter().map(|goal| abstraction.rank(&goal));
-    let space = Backwards(abstraction);
-    let mut sweep = Sweep::new(&space, abstraction.size(), goals, budget, "building tables")?;
-    for distance in 0..UNREACHED {
-        sweep.lower_to(distance, table, abstraction.ranks_per_entry().max(1));
-        if sweep.advance()? == 0 {
-            break;
-        }
+/// Writes the distances, by breadth-first search from the goals.
+fn fill(entries: &mut [u8], space: &dyn AbstractSpace, budget: &Budget) -> Result<(), Stop> {
+    for part in entries.chunks_mut(1 << 20) {
+        budget.check()?;
+        part.fill(UNREACHED);
     }
-    Ok(())
+    let table = DistanceTable::new(entries, space.ranks_per_entry());
+    let arrays = SweepArrays::new(space, space.size(), budget, "building tables")?;
+    thread::scope(|scope| {
+        let mut sweep = Sweep::new(scope, &arrays, &mut space.goal_ranks())?;
+        for distance in 0..UNREACHED {
+            sweep.record(distance, &table)?;
+            if sweep.advance()? == 0 {
+                break;
+            }
+        }
+        Ok(())
+    })
 }
 
+/// An [`Abstraction`] without its types, so that all of a build but its innermost loop is compiled
+/// once.
+trait AbstractSpace: RankedSpace {
+    fn name(&self) -> String;
+    fn size(&self) -> u64;
+    fn ranks_per_entry(&self) -> u64;
+    fn goal_ranks(&self) -> Box<dyn Iterator<Item = u64> + '_>;
+}
+
+/// An abstraction with its moves reversed: a state's successors are its predecessors.
 struct Backwards<'a, A>(&'a A);
 
-impl<A: Abstraction> Space for Backwards<'_, A> {
-    fn successors(&self, ranks: &[u64], found: &mut Vec<u64>) {
+impl<A: Abstraction> AbstractSpace for Backwards<'_, A> {
+    fn name(&self) -> String {
+        self.0.name()
+    }
+
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn ranks_per_entry(&self) -> u64 {
+        self.0.ranks_per_entry().max(1)
+    }
+
+    fn goal_ranks(&self) -> Box<dyn Iterator<Item = u64> + '_> {
+        Box::new(self.0.goals().into_iter().map(|goal| self.0.rank(&goal)))
+    }
+}
+
+impl<A: Abstraction> RankedSpace for Backwards<'_, A> {
+    fn successors(&self, ranks: &[u64], found: &mut RankSink<'_>) {
         for &rank in ranks {
+            if found.is_stopped() {
+                return;
+            }
             self.0.predecessors(&self.0.unrank(rank), |before| found.push(self.0.rank(&before)));
         }
     }

@@ -46,7 +46,7 @@ struct ImportMap {
 }
 
 pub(super) fn write(payload: &Payload, out: &mut dyn Write) -> io::Result<()> {
-    let title = html_escape::encode_text(&payload.name);
+    let title = crate::text::escape_markup(&payload.name);
     writeln!(out, "{HEAD}<title>{title} · puzzlespace</title>")?;
     writeln!(out, "<style>\n{}</style>\n{BODY}", STYLES.concat())?;
     write!(out, r#"<script id="data" type="application/json">"#)?;

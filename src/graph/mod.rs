@@ -20,7 +20,7 @@
 mod build;
 mod diagram;
 pub(crate) mod forest;
-mod graphviz;
+pub(crate) mod graphviz;
 mod json;
 pub(crate) mod layout;
 mod picture;

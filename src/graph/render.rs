@@ -1,4 +1,4 @@
-//! One call for every format.
+//! Writes a diagram in any format, by this crate's own writers or through Graphviz.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -7,9 +7,9 @@ use super::{Diagram, View, graphviz};
 use crate::limits::{Cancel, Limits};
 
 /// Beyond these states and moves, Graphviz would only copy our layout into an SVG, and slowly.
-const LARGEST_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
+const MAX_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
 /// Beyond these, a PNG is a blur, and Graphviz is slow on it or on a PDF.
-const LARGEST_PAGE: (usize, usize) = (30_000, 100_000);
+const MAX_PNG_OR_PDF: (usize, usize) = (30_000, 100_000);
 
 /// A format that a [`Diagram`] is [rendered](Diagram::render) in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,14 +70,18 @@ pub enum RenderError {
     /// The graph is too large for PNG and PDF.
     #[error(
         "png and pdf take at most {} states and {} moves: write svg, or draw a smaller part",
-        LARGEST_PAGE.0,
-        LARGEST_PAGE.1
+        MAX_PNG_OR_PDF.0,
+        MAX_PNG_OR_PDF.1
     )]
     #[non_exhaustive]
     TooLarge,
     /// Graphviz had not finished after this long.
     #[error("Graphviz had not finished after {0:?}")]
     TimedOut(Duration),
+    /// Graphviz and this process together passed [`Limits::max_memory`].
+    #[error("Graphviz reached the memory limit")]
+    #[non_exhaustive]
+    OutOfMemory,
     /// See [`Limits::cancelled_by`].
     #[error("the drawing was interrupted")]
     Cancelled,
@@ -92,7 +96,8 @@ pub enum RenderError {
 impl Diagram {
     /// Writes a view in any format. `out` gets nothing from a Graphviz that fails.
     ///
-    /// It can be cancelled through `limits`. Graphviz gets their time limit anew, or a minute.
+    /// It can be cancelled through `limits`. Graphviz gets their full time limit, or a minute if
+    /// there is none, and on Linux it is held to their memory limit.
     ///
     /// ```
     /// use puzzlespace::graph::{Format, View};
@@ -135,21 +140,22 @@ impl Diagram {
         match format {
             Format::Dot => Ok(self.write_dot(view, out)?),
             Format::Json => Ok(self.write_json(view, out)?),
-            Format::Svg if !fits(LARGEST_GRAPHVIZ_SVG) => Ok(self.write_svg(view, out)?),
-            Format::Png | Format::Pdf if !fits(LARGEST_PAGE) => Err(RenderError::TooLarge),
-            _ => match graphviz::draw(self, format, view, limits, &mut out) {
-                Err(RenderError::NoGraphviz | RenderError::TimedOut(_))
-                    if format == Format::Svg =>
-                {
-                    Ok(self.write_svg(view, out)?)
+            Format::Svg if !fits(MAX_GRAPHVIZ_SVG) => Ok(self.write_svg(view, out)?),
+            Format::Png | Format::Pdf if !fits(MAX_PNG_OR_PDF) => Err(RenderError::TooLarge),
+            _ => {
+                let mut source = Vec::new();
+                self.write_dot(view, Cancellable { out: &mut source, cancel: out.cancel })?;
+                match graphviz::draw(source, format, limits) {
+                    Ok(picture) => Ok(out.write_all(&picture).and_then(|()| out.flush())?),
+                    Err(_) if format == Format::Svg => Ok(self.write_svg(view, out)?),
+                    Err(error) => Err(error),
                 }
-                result => result,
-            },
+            }
         }
     }
 }
 
-/// A large graph takes seconds to write, so each write asks whether to go on.
+/// A large graph takes seconds to write, so each write tests for cancellation.
 struct Cancellable<'a> {
     out: &'a mut dyn Write,
     cancel: &'a Cancel,

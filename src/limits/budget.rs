@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use super::{Cache, Limits, Progress, Stop, memory};
 use crate::hints;
 
-/// Reading the resident size is a system call, and little can be allocated in this time.
+/// How often the resident size is read. That takes a system call, and little can be allocated
+/// between two readings.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// Smaller allocations are left to the periodic check.
@@ -15,8 +16,8 @@ const LARGE_ALLOCATION: u64 = 1 << 20;
 
 /// The [`Limits`] of one run, with its clock started.
 ///
-/// [`Puzzle::prepare`](crate::Puzzle::prepare) receives one, and asks it now and then whether to
-/// go on. Once it has said no, it keeps saying so, on every thread.
+/// [`Puzzle::prepare`](crate::Puzzle::prepare) receives one, and calls [`check`](Self::check) as
+/// it works. Once a limit has been reached, every later check fails too, on every thread.
 #[derive(Debug)]
 pub struct Budget {
     limits: Limits,
@@ -27,6 +28,9 @@ pub struct Budget {
     /// The resident size at the first reading.
     baseline: OnceLock<u64>,
     headroom_percent: AtomicU64,
+    /// Reclaiming memory is slow. Meanwhile every check reads the resident size, so that the other
+    /// threads do not go on allocating.
+    threads_reclaiming: AtomicU64,
 }
 
 impl Budget {
@@ -40,6 +44,7 @@ impl Budget {
             progress_sent: Throttle::default(),
             baseline: OnceLock::new(),
             headroom_percent: AtomicU64::new(0),
+            threads_reclaiming: AtomicU64::new(0),
         }
     }
 
@@ -48,18 +53,27 @@ impl Budget {
     /// # Errors
     /// The limit that has been reached.
     pub fn check(&self) -> Result<(), Stop> {
+        self.check_and_time().map(drop)
+    }
+
+    /// Like [`check`](Self::check), and returns the time since the start.
+    pub(super) fn check_and_time(&self) -> Result<Duration, Stop> {
         if let Some(&stop) = self.stop.get() {
             return Err(stop);
         }
         let elapsed = self.elapsed();
+        let is_memory_due = || {
+            self.memory_read.is_due(elapsed, MEMORY_INTERVAL)
+                || self.threads_reclaiming.load(Ordering::Relaxed) > 0
+        };
         if self.limits.cancel.is_cancelled() {
             Err(self.halt(Stop::Cancelled))
         } else if self.limits.time.is_some_and(|limit| elapsed >= limit) {
             Err(self.halt(Stop::Time))
-        } else if self.memory_read.is_due(elapsed, MEMORY_INTERVAL) && !self.has_room(0) {
+        } else if is_memory_due() && !self.has_room(0) {
             Err(self.halt(Stop::Memory))
         } else {
-            Ok(())
+            Ok(elapsed)
         }
     }
 
@@ -88,8 +102,10 @@ impl Budget {
             hints::release_freed_memory();
         }
         self.fits(bytes) || {
+            self.threads_reclaiming.fetch_add(1, Ordering::Relaxed);
             self.limits.cache.drop_unused();
             hints::release_freed_memory();
+            self.threads_reclaiming.fetch_sub(1, Ordering::Relaxed);
             self.fits(bytes)
         }
     }
@@ -98,20 +114,22 @@ impl Budget {
         let resident = memory::resident_bytes();
         let grown = resident.saturating_sub(*self.baseline.get_or_init(|| resident));
         let headroom = grown / 100 * self.headroom_percent.load(Ordering::Relaxed);
-        let limit = self.limits.memory.unwrap_or_else(|| *memory::DEFAULT_LIMIT);
+        let limit = self.limits.memory_limit();
         (resident + headroom).saturating_add(bytes) <= limit
     }
 
-    /// Keeps this share of the run's memory free, for tables that grow without asking.
+    /// Keeps this share of what the run has allocated free, for tables that grow without calling
+    /// [`reserve`](Self::reserve).
     pub(crate) fn keep_headroom(&self, percent: u64) {
         self.headroom_percent.store(percent, Ordering::Relaxed);
     }
 
-    /// Stops the run, and returns the reason that came first.
+    /// Stops the run, and returns the first reason that it was stopped for.
     pub(crate) fn halt(&self, stop: Stop) -> Stop {
         *self.stop.get_or_init(|| stop)
     }
 
+    /// Tells the progress listener, unless it has been told recently.
     pub(crate) fn report(&self, task: &'static str, done: u64, total: Option<u64>) {
         if let Some(listener) = &self.limits.progress
             && self.progress_sent.is_due(self.elapsed(), PROGRESS_INTERVAL)
@@ -128,8 +146,8 @@ impl Budget {
         self.limits.expanded.unwrap_or(u64::MAX)
     }
 
-    pub(crate) fn threads(&self) -> Option<usize> {
-        self.limits.threads.map(|threads| super::threads_to_use(Some(threads)))
+    pub(crate) fn threads(&self) -> usize {
+        super::threads_to_use(self.limits.threads)
     }
 
     pub(crate) fn cache(&self) -> &Cache {

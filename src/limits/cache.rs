@@ -11,21 +11,22 @@ use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Budget, Stop};
+use crate::temporary::TemporaryFile;
 
 type Table = Arc<Vec<u8>>;
 
 /// Keeps pattern databases between runs: in memory and, if it is given one, in a folder.
 ///
-/// Clones share their tables, and give up those not in use when a run is short of memory.
-/// A file is written atomically and ends in a checksum, so a damaged
-/// one is rebuilt, two processes may race, and a folder that cannot be written only costs time.
+/// Clones share their tables, and free those not in use when a run is short of memory. A file is
+/// written atomically, so processes may share a folder, and ends in a checksum, so a damaged one is
+/// rebuilt. If the folder cannot be written, each process builds its tables again.
 #[derive(Clone, Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
     slots: Arc<Mutex<HashMap<String, Arc<Slot>>>>,
 }
 
-/// Locked while its table is built, so that threads wait for one build.
+/// The place of one table. It is locked during the build, so other threads wait and do not repeat it.
 type Slot = Mutex<Option<Table>>;
 
 impl Cache {
@@ -71,7 +72,7 @@ impl Cache {
             budget.check()?;
             fill(&mut table)?;
             if let Some(path) = &path {
-                // Failing to save costs the next run a rebuild, and nothing else.
+                // If saving fails, the only harm is that the next process builds the table again.
                 let _ = write(path, key, &table);
             }
         }
@@ -81,20 +82,20 @@ impl Cache {
 
 /// Waits for another thread's build without overrunning this run's own limits.
 fn wait_for<'a>(slot: &'a Slot, budget: &Budget) -> Result<MutexGuard<'a, Option<Table>>, Stop> {
-    // Even a run with no time to spend waits as long as reading a file may take.
-    let patience = Instant::now() + Duration::from_millis(100);
+    // The other thread may only be reading a file, so even a run with no time left waits briefly.
+    let grace_ends = Instant::now() + Duration::from_millis(100);
     loop {
         match slot.try_lock() {
             Ok(guard) => return Ok(guard),
             Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) if Instant::now() < patience => {}
+            Err(TryLockError::WouldBlock) if Instant::now() < grace_ends => {}
             Err(TryLockError::WouldBlock) => budget.check()?,
         }
         std::thread::sleep(Duration::from_millis(2));
     }
 }
 
-/// Reads the file into `table`, and tells whether it was whole.
+/// Reads the file into `table`, and tells whether its length and checksum are right.
 fn read(path: &Path, key: u64, table: &mut [u8]) -> io::Result<bool> {
     let mut file = File::open(path)?;
     let mut checksum = [0; 8];
@@ -107,11 +108,10 @@ fn read(path: &Path, key: u64, table: &mut [u8]) -> io::Result<bool> {
 fn write(path: &Path, key: u64, table: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(table)?;
-    file.write_all(&xxh3_64_with_seed(table, key).to_le_bytes())?;
-    file.persist(path)?;
-    Ok(())
+    let temporary = TemporaryFile::new_in(folder)?;
+    temporary.file().write_all(table)?;
+    temporary.file().write_all(&xxh3_64_with_seed(table, key).to_le_bytes())?;
+    temporary.rename_to(path)
 }
 
 impl fmt::Debug for Cache {

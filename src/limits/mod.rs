@@ -2,16 +2,18 @@
 
 mod budget;
 mod cache;
-mod memory;
+pub(crate) mod memory;
+mod pacer;
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 pub use budget::Budget;
 pub use cache::Cache;
 pub(crate) use memory::can_afford;
+pub(crate) use pacer::Pacer;
 
 pub(crate) type ProgressListener = Arc<dyn Fn(&Progress) + Send + Sync>;
 
@@ -62,7 +64,7 @@ impl Limits {
     }
 
     /// The threads that counting and the building of tables use; one for each core by default,
-    /// and at most four for each.
+    /// and at most four for each. If the system refuses a thread, the run goes on with fewer.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads.max(1));
         self
@@ -85,12 +87,20 @@ impl Limits {
         self.progress = Some(Arc::new(listener));
         self
     }
+
+    /// The limit on resident memory that was set, or else the default one.
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.memory.unwrap_or_else(|| *memory::DEFAULT_LIMIT)
+    }
 }
 
-/// Far more threads than cores would only slow a run, and its answer to a limit.
+/// The number of threads to run, given the number that was asked for.
 pub(crate) fn threads_to_use(wanted: Option<usize>) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    wanted.map_or(cores, |wanted| wanted.min(4 * cores))
+    // Counting the cores reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    // Far more threads than cores would slow a run, and delay its stop at a limit.
+    wanted.map_or(*CORES, |wanted| wanted.min(4 * *CORES)).min(memory::max_threads())
 }
 
 impl fmt::Debug for Limits {
@@ -121,7 +131,7 @@ impl fmt::Debug for Limits {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// A switch that is off.
+    /// A switch that has not been cancelled.
     pub fn new() -> Self {
         Self::default()
     }
@@ -141,11 +151,11 @@ impl Cancel {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The work in hand, such as "searching" or "building tables".
+    /// The current work, such as "searching" or "building tables".
     pub task: &'static str,
     /// The states that this work has handled.
     pub done: u64,
-    /// The most that `done` can reach, where that is known.
+    /// The greatest value that `done` can reach, where that is known.
     pub total: Option<u64>,
 }
 

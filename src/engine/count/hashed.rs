@@ -1,133 +1,208 @@
 //! Counts a space by storing its states, in shards that threads fill side by side.
+//!
+//! A state belongs to the shard that its hash names. In a round, every shard expands some of its
+//! states and sorts the successors by their shards; then every shard inserts those meant for it.
 
-use rayon::prelude::*;
+use std::hash::Hash;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::thread;
 
-use super::Layers;
-use crate::limits::{Budget, Stop};
-use crate::puzzle::Puzzle;
+use super::{Countable, Layers};
 use crate::space::{Id, Store, hash_of};
+use crate::engine::threads::{Pool, lock};
+use crate::limits::{Budget, Pacer, Stop};
+use crate::puzzle::Puzzle;
 
-/// A layer smaller than this is not worth waking other threads for.
-const THIN: usize = 512;
-/// The successors that a shard lists before they are handed over and inserted.
-const ROUND: usize = 1 << 13;
+/// A smaller layer is not worth waking other threads for.
+const MIN_PARALLEL_LAYER: usize = 512;
+/// In layers smaller than this, only every `THIN_LAYERS_BETWEEN_CHECKS`th reads the clock.
+const MIN_CHECKED_LAYER: usize = 8;
+const THIN_LAYERS_BETWEEN_CHECKS: usize = 16;
+/// A shard's part of a round ends after this many checks of its `Pacer`. That is some thousands of
+/// successors, and fewer if they are slow to make, as large ones are.
+const CHECKS_IN_A_ROUND: u64 = 8;
 const INSERTION_BATCH: usize = 128;
+const MAX_SHARDS: usize = 256;
 
-struct Shard<S> {
-    store: Store<S>,
-    /// The ids in the current layer that are still to be expanded.
-    waiting: std::ops::Range<usize>,
+/// How a count by hashing ended, if no limit stopped it.
+#[derive(PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// The space was exhausted, or the puzzle reported a fault.
+    Finished,
+    TooManyStates,
 }
 
-/// Successors with their hashes, by the shard that they belong to.
-type Outbox<S> = Vec<Vec<(u64, S)>>;
-
-/// Returns whether the space ended before it passed `most` states.
-pub(super) fn count<P>(puzzle: &P, layers: &mut Layers<'_>, most: u64) -> Result<bool, Stop>
-where
-    P: Puzzle + Sync,
-    P::State: Send + Sync,
-{
+/// Counts layers until the space is exhausted, or has more than `max_states`.
+pub(super) fn count(
+    puzzle: &dyn Countable,
+    layers: &mut Layers<'_>,
+    max_states: u64,
+) -> Result<Outcome, Stop> {
     let budget = layers.budget;
-    let count = match rayon::current_num_threads() {
-        1 => 1,
-        threads => (2 * threads).next_power_of_two().min(256),
-    };
-    let mut shards: Vec<_> =
-        (0..count).map(|_| Shard { store: Store::new(), waiting: 0..0 }).collect();
-    let mut outboxes: Vec<Outbox<P::State>> = vec![vec![Vec::new(); count]; count];
-    for start in puzzle.starts() {
-        shards[shard_of(hash_of(&start), count)].store.intern(start, (), budget)?;
-    }
-    for depth in 0_u64.. {
-        shards.iter_mut().for_each(|shard| shard.waiting = shard.waiting.end..shard.store.len());
-        let size: usize = shards.iter().map(|shard| shard.waiting.len()).sum();
-        if size == 0 {
-            break;
-        }
-        layers.push(size as u64)?;
-        if layers.states > most {
-            return Ok(false);
-        }
-        while shards.iter().any(|shard| !shard.waiting.is_empty()) {
-            if size >= THIN / 64 || depth % 16 == 0 {
-                budget.report("counting", layers.states, None);
-                budget.check()?;
-                if puzzle.fault().is_some() {
-                    return Ok(true);
+    let threads = budget.threads();
+    let count = if threads == 1 { 1 } else { (2 * threads).next_power_of_two().min(MAX_SHARDS) };
+    let shards = &*puzzle.shards(count, budget)?;
+    thread::scope(|scope| {
+        let mut pool = Pool::new(scope, threads);
+        loop {
+            let (depth, size) = (layers.histogram.len(), shards.begin_layer());
+            if size == 0 {
+                return Ok(Outcome::Finished);
+            }
+            layers.push(size as u64)?;
+            if layers.states > max_states {
+                return Ok(Outcome::TooManyStates);
+            }
+            let mut has_more = true;
+            while has_more {
+                if size >= MIN_CHECKED_LAYER || depth % THIN_LAYERS_BETWEEN_CHECKS == 0 {
+                    budget.report("counting", layers.states, None);
+                    budget.check()?;
+                    if puzzle.fault().is_some() {
+                        return Ok(Outcome::Finished);
+                    }
+                }
+                if size >= MIN_PARALLEL_LAYER {
+                    pool.run(count, Box::new(|shard| shards.expand(shard)))?;
+                    has_more = shards.exchange();
+                    pool.run(count, Box::new(|shard| shards.insert(shard)))?;
+                } else {
+                    (0..count).try_for_each(|shard| shards.expand(shard))?;
+                    has_more = shards.exchange();
+                    (0..count).try_for_each(|shard| shards.insert(shard))?;
                 }
             }
-            round(puzzle, &mut shards, &mut outboxes, size >= THIN, budget)?;
         }
-    }
-    Ok(true)
+    })
 }
 
-/// Takes bits that neither choose a slot in any but the largest tables, nor serve as the tag.
-fn shard_of(hash: u64, shards: usize) -> usize {
-    (hash >> 32) as usize & (shards - 1)
+/// The steps of a round, which depend on the type of the states.
+pub(super) trait Shards: Sync {
+    /// Makes the states inserted since the last call the layer, and returns their number.
+    fn begin_layer(&self) -> usize;
+
+    /// Expands some of the layer's states in one shard.
+    fn expand(&self, shard: usize) -> Result<(), Stop>;
+
+    /// Hands the successors to their shards, and tells whether the layer has states left to expand.
+    fn exchange(&self) -> bool;
+
+    /// Inserts the successors that one shard was handed.
+    fn insert(&self, shard: usize) -> Result<(), Stop>;
 }
 
-fn round<P>(
-    puzzle: &P,
-    shards: &mut [Shard<P::State>],
-    outboxes: &mut [Outbox<P::State>],
-    in_parallel: bool,
-    budget: &Budget,
-) -> Result<(), Stop>
-where
-    P: Puzzle + Sync,
-    P::State: Send + Sync,
-{
-    let expand = |(shard, outbox): (&mut Shard<_>, &mut _)| shard.expand(puzzle, outbox, budget);
-    let absorb = |(shard, inbox): (&mut Shard<_>, &mut _)| shard.absorb(inbox, budget);
-    if in_parallel {
-        shards.par_iter_mut().zip(&mut *outboxes).try_for_each(expand)?;
-        transpose(outboxes);
-        shards.par_iter_mut().zip(outboxes).try_for_each(absorb)
-    } else {
-        shards.iter_mut().zip(&mut *outboxes).try_for_each(expand)?;
-        transpose(outboxes);
-        shards.iter_mut().zip(outboxes).try_for_each(absorb)
-    }
+pub(super) struct PuzzleShards<'a, P: Puzzle> {
+    puzzle: &'a P,
+    budget: &'a Budget,
+    shards: Vec<Mutex<Shard<'a, P::State>>>,
 }
 
-/// Turns the outboxes into inboxes.
-fn transpose<T>(boxes: &mut [Vec<T>]) {
-    for row in 1..boxes.len() {
-        let (above, rest) = boxes.split_at_mut(row);
-        for (column, other) in above.iter_mut().enumerate() {
-            std::mem::swap(&mut rest[0][column], &mut other[row]);
-        }
-    }
+/// Aligned so that two threads' shards share no cache line.
+#[repr(align(128))]
+struct Shard<'a, S> {
+    store: Store<S>,
+    /// The ids in the current layer that are still to be expanded.
+    unexpanded: Range<usize>,
+    /// Successors with their hashes: by the shard that they go to, and after the exchange by the
+    /// shard that they came from.
+    successors: Vec<Vec<(u64, S)>>,
+    pacer: Pacer<'a>,
 }
 
-impl<S: Eq + std::hash::Hash> Shard<S> {
-    fn expand<P>(&mut self, puzzle: &P, outbox: &mut Outbox<S>, budget: &Budget) -> Result<(), Stop>
-    where
-        P: Puzzle<State = S>,
-    {
-        let (mut listed, shards) = (0, outbox.len());
-        while listed < ROUND
-            && let Some(id) = self.waiting.next()
-        {
-            if id % 64 == 63 {
-                budget.check()?;
+impl<'a, P: Puzzle> PuzzleShards<'a, P> {
+    /// `count` shards that hold the starts. `count` is a power of two.
+    pub fn new(puzzle: &'a P, count: usize, budget: &'a Budget) -> Result<Self, Stop> {
+        let (shards, mut pacer) = (empty_shards(count, budget), Pacer::new(budget));
+        for start in puzzle.starts() {
+            let mut shard = lock(&shards[shard_of(hash_of(&start), count)]);
+            shard.store.intern(start, (), budget)?;
+            // A few starts are counted even when no time is left.
+            if shard.store.len() > MIN_PARALLEL_LAYER {
+                pacer.tick()?;
             }
-            puzzle.moves(self.store.state(id as Id), |_, next| {
-                let hash = hash_of(&next);
-                outbox[shard_of(hash, shards)].push((hash, next));
-                listed += 1;
+        }
+        Ok(Self { puzzle, budget, shards })
+    }
+}
+
+impl<P: Puzzle<State: Send> + Sync> Shards for PuzzleShards<'_, P> {
+    fn begin_layer(&self) -> usize {
+        begin_layer(&self.shards)
+    }
+
+    fn expand(&self, shard: usize) -> Result<(), Stop> {
+        let Shard { store, unexpanded, successors, pacer } = &mut *lock(&self.shards[shard]);
+        let (last_check, count) = (pacer.checks() + CHECKS_IN_A_ROUND, successors.len());
+        while pacer.checks() < last_check
+            && let Some(id) = unexpanded.next()
+        {
+            self.puzzle.moves(store.state(id as Id), |_, next| {
+                // One state's successors may pass the memory limit. The rest are then dropped.
+                if pacer.tick().is_ok() {
+                    let hash = hash_of(&next);
+                    successors[shard_of(hash, count)].push((hash, next));
+                }
             });
+            pacer.tick()?;
         }
         Ok(())
     }
 
-    fn absorb(&mut self, inbox: &mut Outbox<S>, budget: &Budget) -> Result<(), Stop> {
-        for found in inbox.iter_mut().filter(|found| !found.is_empty()) {
-            self.store.reserve(found.len(), budget)?;
+    fn exchange(&self) -> bool {
+        exchange(&self.shards)
+    }
+
+    fn insert(&self, shard: usize) -> Result<(), Stop> {
+        lock(&self.shards[shard]).insert_successors(self.budget)
+    }
+}
+
+/// Uses bits of the hash that a store takes neither for its tag nor, unless vast, for its slot.
+fn shard_of(hash: u64, shards: usize) -> usize {
+    (hash >> 32) as usize & (shards - 1)
+}
+
+// What follows depends on the state alone, so puzzles with the same type of state share it.
+
+fn empty_shards<S: Eq + Hash>(count: usize, budget: &Budget) -> Vec<Mutex<Shard<'_, S>>> {
+    let shard = |_| Shard {
+        store: Store::new(),
+        unexpanded: 0..0,
+        successors: (0..count).map(|_| Vec::new()).collect(),
+        pacer: Pacer::new(budget),
+    };
+    (0..count).map(shard).map(Mutex::new).collect()
+}
+
+fn begin_layer<S: Eq + Hash>(shards: &[Mutex<Shard<'_, S>>]) -> usize {
+    let mut size = 0;
+    for mut shard in shards.iter().map(lock) {
+        shard.unexpanded = shard.unexpanded.end..shard.store.len();
+        size += shard.unexpanded.len();
+    }
+    size
+}
+
+/// Transposes the matrix of the shards' lists of successors.
+fn exchange<S>(shards: &[Mutex<Shard<'_, S>>]) -> bool {
+    let mut has_more = false;
+    for (row, mut shard) in shards.iter().map(lock).enumerate() {
+        has_more |= !shard.unexpanded.is_empty();
+        for (column, mut other) in shards[..row].iter().map(lock).enumerate() {
+            std::mem::swap(&mut shard.successors[column], &mut other.successors[row]);
+        }
+    }
+    has_more
+}
+
+impl<S: Eq + Hash> Shard<'_, S> {
+    #[inline(never)]
+    fn insert_successors(&mut self, budget: &Budget) -> Result<(), Stop> {
+        for found in &mut self.successors {
             while !found.is_empty() {
-                let batch = found.len().saturating_sub(INSERTION_BATCH)..;
+                let batch = found.len().saturating_sub(INSERTION_BATCH)..found.len();
+                self.store.reserve(batch.len(), budget)?;
                 found[batch.clone()].iter().for_each(|&(hash, _)| self.store.prefetch_slot(hash));
                 found[batch.clone()].iter().for_each(|&(hash, _)| self.store.prefetch_match(hash));
                 for (hash, state) in found.drain(batch) {

@@ -5,21 +5,22 @@ mod ranked;
 
 use std::time::Duration;
 
-use super::sweep::Sweep;
-use super::threads;
+use hashed::{Outcome, PuzzleShards, Shards};
+
+use super::sweep::{RankedSpace, SweepArrays};
 use crate::limits::{Budget, Limits, Stop};
 use crate::puzzle::{Puzzle, Ranking};
-use crate::run::{Error, check_fault};
+use crate::run::Error;
 
-/// Bit arrays pay once one rank in this many has been reached. Below that, a few states of a vast
-/// numbering are counted sooner by hashing them.
-const DENSE_ENOUGH: u64 = 1024;
+/// A count turns from hashing to bit arrays once it has reached one rank in this many. A space that
+/// uses fewer of its ranks is counted sooner by hashing.
+const RANKS_PER_HASHED_STATE: u64 = 1024;
 
 /// The states that can be reached from a puzzle's starts, by their distance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Count {
-    /// The states at 0, 1, 2… moves from a start. Every layer that is listed is whole.
+    /// The states at 0, 1, 2… moves from a start. Every layer that is listed is complete.
     pub histogram: Vec<u64>,
     /// The limit that left the deeper layers uncounted, if one did.
     pub stopped: Option<Stop>,
@@ -59,21 +60,65 @@ where
     P: Puzzle + Sync,
     P::State: Send + Sync,
 {
+    count_erased(&Typed(puzzle), limits)
+}
+
+fn count_erased(puzzle: &dyn Countable, limits: &Limits) -> Result<Count, Error> {
     let budget = Budget::new(limits);
     let mut layers = Layers { histogram: Vec::new(), states: 0, budget: &budget };
-    let size = puzzle.ranking().map(|ranking| ranking.size());
-    let size = size.filter(|&size| budget.has_room(Sweep::bytes_needed(size)));
-    let ended = threads::install(&budget, || {
-        let most_hashed = size.map_or(u64::MAX, |size| size / DENSE_ENOUGH);
-        match (hashed::count(puzzle, &mut layers, most_hashed), size) {
-            (Ok(false), Some(size)) => ranked::count(puzzle, size, &mut layers),
-            (ended, _) => Ok(ended.map(|_| ())),
-        }
-    });
-    check_fault(puzzle)?;
+    let size = puzzle.ranking_size();
+    let size = size.filter(|&size| budget.has_room(SweepArrays::bytes_needed(size)));
+    let max_hashed = size.map_or(u64::MAX, |size| size / RANKS_PER_HASHED_STATE);
+    let ended = match (hashed::count(puzzle, &mut layers, max_hashed), size) {
+        (Ok(Outcome::TooManyStates), Some(size)) => ranked::count(puzzle, size, &mut layers),
+        (ended, _) => Ok(ended.map(drop)),
+    };
+    if let Some(fault) = puzzle.fault() {
+        return Err(Error::Fault(fault));
+    }
     Ok(Count { stopped: ended?.err(), histogram: layers.histogram, elapsed: budget.elapsed() })
 }
 
+/// A puzzle without its types, so that all of a count but its innermost loops is compiled once.
+trait Countable: RankedSpace {
+    fn shards<'a>(&'a self, count: usize, budget: &'a Budget)
+    -> Result<Box<dyn Shards + 'a>, Stop>;
+    fn ranking_size(&self) -> Option<u64>;
+    fn start_ranks(&self) -> Vec<u64>;
+    fn fault(&self) -> Option<String>;
+}
+
+struct Typed<'a, P>(&'a P);
+
+impl<P: Puzzle<State: Send> + Sync> Countable for Typed<'_, P> {
+    fn shards<'a>(
+        &'a self,
+        count: usize,
+        budget: &'a Budget,
+    ) -> Result<Box<dyn Shards + 'a>, Stop> {
+        Ok(Box::new(PuzzleShards::new(self.0, count, budget)?))
+    }
+
+    fn ranking_size(&self) -> Option<u64> {
+        self.0.ranking().map(|ranking| ranking.size())
+    }
+
+    fn start_ranks(&self) -> Vec<u64> {
+        let mut ranks = Vec::new();
+        if let Some(ranking) = self.0.ranking() {
+            for start in self.0.starts() {
+                ranks.push(ranking.rank(&start));
+            }
+        }
+        ranks
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.0.fault()
+    }
+}
+
+/// The layers that have been counted so far.
 struct Layers<'a> {
     histogram: Vec<u64>,
     states: u64,
@@ -81,7 +126,7 @@ struct Layers<'a> {
 }
 
 impl Layers<'_> {
-    /// Adds a whole layer, and says whether it may be expanded. Stopping only between layers keeps
+    /// Adds a complete layer, and fails if it may not be expanded. Stopping only between layers keeps
     /// the limit on expansions independent of the threads.
     fn push(&mut self, size: u64) -> Result<(), Stop> {
         self.histogram.push(size);

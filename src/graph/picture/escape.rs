@@ -1,10 +1,10 @@
-//! All text enters a picture through this file.
+//! Escapes text for DOT and SVG. All text in a picture passes through here.
 
 pub(super) use crate::text::shorten;
-use crate::text::shown;
+use crate::text::{escape_markup, shown};
 
 /// Even fully escaped, this stays far below the 16,384 bytes that Graphviz takes in a string.
-const LONGEST_TEXT: usize = 600;
+const MAX_TEXT_CHARS: usize = 600;
 
 /// Shortens the text, and replaces what XML forbids or a reader cannot see.
 fn printable(text: &str) -> String {
@@ -13,7 +13,7 @@ fn printable(text: &str) -> String {
         '\r' => None,
         _ => Some(shown(character)),
     };
-    shorten(text, LONGEST_TEXT).chars().filter_map(visible).collect()
+    shorten(text, MAX_TEXT_CHARS).chars().filter_map(visible).collect()
 }
 
 /// A DOT string, with its quotes. Graphviz reads entities and backslashes in these.
@@ -29,5 +29,5 @@ pub(super) fn dot_html(text: &str) -> String {
 
 /// The text of an XML element.
 pub(super) fn xml(text: &str) -> String {
-    html_escape::encode_text(&printable(text)).into_owned()
+    escape_markup(&printable(text))
 }
