@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::diagram::MOST_DRAWINGS;
+use super::diagram::MAX_DRAWINGS;
 use super::record::{self, Recorded};
 use super::{Diagram, Edge, StateGraph, View};
 use crate::limits::Limits;
@@ -93,7 +93,7 @@ impl Diagram {
     ) -> Self {
         let mut diagram = Self { title, graph, ending, drawings: HashMap::default() };
         let mut views = [View::Full, View::Solution].into_iter().map(|view| diagram.nodes_in(view));
-        let drawn = views.find(|nodes| nodes.len() <= MOST_DRAWINGS).unwrap_or_default();
+        let drawn = views.find(|nodes| nodes.len() <= MAX_DRAWINGS).unwrap_or_default();
         diagram.drawings.extend(drawn.into_iter().filter_map(|node| Some((node, drawing(node)?))));
         diagram
     }

@@ -9,7 +9,7 @@ use super::{Edge, Ending, Node};
 use crate::puzzle::Drawing;
 
 /// A picture of more states than this shows their labels, and not their drawings.
-pub(super) const MOST_DRAWINGS: usize = 1000;
+pub(super) const MAX_DRAWINGS: usize = 1000;
 
 /// A [`StateGraph`](super::StateGraph) with its states and moves put into words. It writes DOT, JSON and pictures.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use super::{Diagram, View};
 use crate::puzzle::Cost;
 
 #[derive(Serialize)]
-struct Graph<N, E> {
+struct JsonGraph<N, E> {
     nodes: N,
     edges: E,
     complete: bool,
@@ -16,7 +16,7 @@ struct Graph<N, E> {
 }
 
 #[derive(Serialize)]
-struct Node<'a> {
+struct JsonNode<'a> {
     id: usize,
     state: &'a str,
     depth: u32,
@@ -26,7 +26,7 @@ struct Node<'a> {
 }
 
 #[derive(Serialize)]
-struct Edge<'a> {
+struct JsonEdge<'a> {
     from: usize,
     to: usize,
     #[serde(rename = "move")]
@@ -34,7 +34,7 @@ struct Edge<'a> {
     cost: Cost,
 }
 
-/// An array that is written as it is made.
+/// An iterator that is serialised as an array, without being collected first.
 struct Streamed<I>(I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
@@ -57,7 +57,7 @@ fn write(diagram: &Diagram, view: View, out: &mut dyn Write) -> io::Result<()> {
     let (nodes, edges) = (diagram.nodes_in(view), diagram.edges_in(view));
     let nodes = nodes.iter().map(|&index| {
         let node = &diagram.graph[index];
-        Node {
+        JsonNode {
             id: index.index(),
             state: &node.state,
             depth: node.depth,
@@ -68,10 +68,10 @@ fn write(diagram: &Diagram, view: View, out: &mut dyn Write) -> io::Result<()> {
     });
     let edges = edges.iter().map(|&index| {
         let ((from, to), edge) = (diagram.ends(index), &diagram.graph[index]);
-        Edge { from: from.index(), to: to.index(), action: &edge.action, cost: edge.cost }
+        JsonEdge { from: from.index(), to: to.index(), action: &edge.action, cost: edge.cost }
     });
     let route = diagram.ending.solution.as_ref();
-    let graph = Graph {
+    let graph = JsonGraph {
         nodes: Streamed(nodes),
         edges: Streamed(edges),
         complete: diagram.ending.is_complete(),

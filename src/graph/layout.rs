@@ -1,19 +1,21 @@
 //! A layered layout of a forest, in near-linear time, on plain ids.
 //!
-//! Each depth is a row, ordered as a walk of the tree meets its states, so that tree edges do not
-//! cross. Sweeps down and up then move each state as near to its tree neighbours as its row allows.
+//! Each depth is a row, in the tree's preorder, so that tree edges do not cross. A sweep down and a
+//! sweep up then apply the barycentre method: each state moves as near to its parent, or to the mean
+//! of its children, as the order of its row allows.
 
 use super::forest::preorder;
 use crate::space::Id;
 
 /// The shape, as width over height, that a page aims for.
-const ASPECT: f64 = 1.6;
-/// Fewer rows than this are never folded, nor fewer columns staggered.
-const MOST_UNFOLDED_ROWS: usize = 16;
-const MOST_UNSTAGGERED_COLUMNS: f64 = 32.0;
-const ROUNDING: f64 = 1e-4;
+const ASPECT_RATIO: f64 = 1.6;
+/// A layout with more rows may be folded into bands that stand side by side.
+const MAX_UNFOLDED_ROWS: usize = 16;
+/// A layout with more columns may have each row staggered over several lines.
+const MAX_UNSTAGGERED_COLUMNS: f64 = 32.0;
+const TOLERANCE: f64 = 1e-4;
 
-/// A place on a page, whose y grows downwards.
+/// A position on a page, whose y grows downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Point {
     pub x: f64,
@@ -21,21 +23,21 @@ pub(crate) struct Point {
 }
 
 pub(crate) struct Layout {
-    /// The place of each id in its row, from 0. Neighbours are at least 1 apart.
+    /// The position of each id in its row, from 0. Neighbours are at least 1 apart.
     pub columns: Vec<f64>,
     /// The ids at each depth, from the left.
     pub rows: Vec<Vec<Id>>,
 }
 
 impl Layout {
-    /// A root is its own parent. The ids of `spine`, such as a solution, form a straight line.
-    pub fn new(depths: &[u32], parents: &[Id], spine: &[Id]) -> Self {
-        let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |&most| most as usize + 1)];
+    /// A root is its own parent. The ids of `straight`, such as a solution, form a straight line.
+    pub fn new(depths: &[u32], parents: &[Id], straight: &[Id]) -> Self {
+        let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |&max| max as usize + 1)];
         for id in preorder(parents) {
             rows[depths[id as usize] as usize].push(id);
         }
         let mut is_pinned = vec![false; depths.len()];
-        spine.iter().for_each(|&id| is_pinned[id as usize] = true);
+        straight.iter().for_each(|&id| is_pinned[id as usize] = true);
         let mut layout = Self { columns: vec![0.0; depths.len()], rows };
         for downwards in [true, false] {
             layout.sweep(downwards, depths, parents, &is_pinned);
@@ -47,26 +49,27 @@ impl Layout {
 
     fn sweep(&mut self, downwards: bool, depths: &[u32], parents: &[Id], is_pinned: &[bool]) {
         // For each id, the sum and the number of the columns of its children placed so far.
-        let mut pulls = vec![(0.0, 0.0); depths.len()];
+        let mut child_sums = vec![(0.0, 0.0); depths.len()];
         let count = self.rows.len();
         for depth in (0..count).map(|step| if downwards { step } else { count - 1 - step }) {
             let row = &self.rows[depth];
-            let wishes = row.iter().map(|&id| {
-                let (parent, (sum, pulling)) = (parents[id as usize] as usize, pulls[id as usize]);
+            let targets = row.iter().map(|&id| {
+                let (parent, (sum, children)) =
+                    (parents[id as usize] as usize, child_sums[id as usize]);
                 let parents_depth = depths[parent] as usize;
-                if pulling > 0.0 {
-                    sum / pulling
+                if children > 0.0 {
+                    sum / children
                 } else if parents_depth != depth && (parents_depth < depth) == downwards {
                     self.columns[parent]
                 } else {
                     self.columns[id as usize]
                 }
             });
-            let places = spread(wishes, row.iter().position(|&id| is_pinned[id as usize]));
+            let places = separate(targets, row.iter().position(|&id| is_pinned[id as usize]));
             for (&id, column) in row.iter().zip(places) {
                 self.columns[id as usize] = column;
-                let pull = &mut pulls[parents[id as usize] as usize];
-                *pull = (pull.0 + column, pull.1 + 1.0);
+                let child_sum = &mut child_sums[parents[id as usize] as usize];
+                *child_sum = (child_sum.0 + column, child_sum.1 + 1.0);
             }
         }
     }
@@ -81,11 +84,11 @@ impl Layout {
     /// one are staggered over several lines.
     pub fn page(&self, cell: Point, gap: f64) -> Vec<Point> {
         let mut points = vec![Point::default(); self.columns.len()];
-        let pieces = self.rows.chunks(MOST_UNFOLDED_ROWS);
+        let pieces = self.rows.chunks(MAX_UNFOLDED_ROWS);
         let area: f64 = pieces.map(|rows| (self.span(rows).1 + 1.5) * rows.len() as f64).sum();
-        let band_rows = (area * cell.x / (cell.y + gap) / ASPECT).sqrt().ceil() as usize;
+        let band_rows = (area * cell.x / (cell.y + gap) / ASPECT_RATIO).sqrt().ceil() as usize;
         let bands = self.rows.len() / band_rows.max(1);
-        if self.rows.len() > MOST_UNFOLDED_ROWS && bands > 1 {
+        if self.rows.len() > MAX_UNFOLDED_ROWS && bands > 1 {
             self.fold(bands, Point { y: cell.y + gap, ..cell }, &mut points);
         } else {
             self.stagger(cell, gap, &mut points);
@@ -93,6 +96,7 @@ impl Layout {
         points
     }
 
+    /// Cuts the rows into `bands` that run alternately down and up, from left to right.
     fn fold(&self, bands: usize, step: Point, points: &mut [Point]) {
         let band_rows = self.rows.len().div_ceil(bands);
         let mut left = 0.0;
@@ -102,7 +106,7 @@ impl Layout {
                 for &id in row {
                     let mut place = (self.columns[id as usize] - first, line);
                     if band % 2 == 1 {
-                        // Turning the band right round keeps the edges at the bend from crossing.
+                        // Rotating the band by 180° keeps the edges at the fold from crossing.
                         place = (span - place.0, band_rows - 1 - line);
                     }
                     points[id as usize] =
@@ -113,32 +117,36 @@ impl Layout {
         }
     }
 
+    /// Compresses the columns, and spreads each row over as many lines as keep its states apart.
     fn stagger(&self, cell: Point, gap: f64, points: &mut [Point]) {
         let (columns, rows) = (self.width(), self.rows.len() as f64);
-        let excess = columns * cell.x / (rows * (cell.y + gap)) / ASPECT;
-        let squeeze = if columns > MOST_UNSTAGGERED_COLUMNS { excess.sqrt().round() } else { 1.0 };
-        let squeeze = squeeze.max(1.0);
-        let lines: Vec<usize> = self.rows.iter().map(|row| self.crowding(row, squeeze)).collect();
-        let solid = lines.iter().sum::<usize>() as f64 * cell.y;
+        let excess = columns * cell.x / (rows * (cell.y + gap)) / ASPECT_RATIO;
+        let compression =
+            if columns > MAX_UNSTAGGERED_COLUMNS { excess.sqrt().round() } else { 1.0 };
+        let compression = compression.max(1.0);
+        let lines: Vec<usize> =
+            self.rows.iter().map(|row| self.max_within(row, compression)).collect();
+        let height_of_states = lines.iter().sum::<usize>() as f64 * cell.y;
         // Edges that fan out widely need height to be told apart.
-        let gap = gap.max((columns / squeeze * cell.x / (2.0 * ASPECT) - solid) / rows);
+        let gap = gap
+            .max((columns / compression * cell.x / (2.0 * ASPECT_RATIO) - height_of_states) / rows);
         let mut top = 0.0;
         for (row, lines) in self.rows.iter().zip(lines) {
             for (index, &id) in row.iter().enumerate() {
-                let x = self.columns[id as usize] / squeeze * cell.x;
+                let x = self.columns[id as usize] / compression * cell.x;
                 points[id as usize] = Point { x, y: top + (index % lines) as f64 * cell.y };
             }
             top += lines as f64 * cell.y + gap;
         }
     }
 
-    /// The most ids of `row` that lie less than `reach` columns apart.
-    fn crowding(&self, row: &[Id], reach: f64) -> usize {
-        let crowd = |(index, &id): (usize, &Id)| {
-            let end = self.columns[id as usize] + reach - ROUNDING;
+    /// The greatest number of ids in `row` that lie less than `reach` columns apart.
+    fn max_within(&self, row: &[Id], reach: f64) -> usize {
+        let count_from = |(index, &id): (usize, &Id)| {
+            let end = self.columns[id as usize] + reach - TOLERANCE;
             row[index..].partition_point(|&other| self.columns[other as usize] < end)
         };
-        row.iter().enumerate().map(crowd).max().unwrap_or(1)
+        row.iter().enumerate().map(count_from).max().unwrap_or(1)
     }
 
     /// The first column that `rows` use, and how far from it the last one lies.
@@ -149,18 +157,20 @@ impl Layout {
     }
 }
 
-/// The places nearest to `wishes` that keep their order and lie at least 1 apart, with the one at
-/// index `pinned` at 0. Less its index, each place must not fall, which pooling neighbours solves.
-fn spread(wishes: impl Iterator<Item = f64>, pinned: Option<usize>) -> Vec<f64> {
-    let mut pools: Vec<(f64, usize)> = Vec::new();
-    for (index, wish) in wishes.enumerate() {
-        let (mut sum, mut size) = (wish - index as f64, 1);
-        while let Some(pool) = pools.pop_if(|pool| pool.0 / pool.1 as f64 > sum / size as f64) {
-            (sum, size) = (sum + pool.0, size + pool.1);
+/// The positions nearest to `targets` that keep their order and lie at least 1 apart, with the one
+/// at index `pinned` at 0. Subtracting each index turns this into isotonic regression, which is
+/// solved by pooling adjacent violators.
+fn separate(targets: impl Iterator<Item = f64>, pinned: Option<usize>) -> Vec<f64> {
+    let mut blocks: Vec<(f64, usize)> = Vec::new();
+    for (index, target) in targets.enumerate() {
+        let (mut sum, mut size) = (target - index as f64, 1);
+        while let Some(block) = blocks.pop_if(|block| block.0 / block.1 as f64 > sum / size as f64)
+        {
+            (sum, size) = (sum + block.0, size + block.1);
         }
-        pools.push((sum, size));
+        blocks.push((sum, size));
     }
-    let means = pools.iter().flat_map(|&(sum, size)| std::iter::repeat_n(sum / size as f64, size));
+    let means = blocks.iter().flat_map(|&(sum, size)| std::iter::repeat_n(sum / size as f64, size));
     let place = |(index, mean): (usize, f64)| {
         let bounded = match pinned {
             Some(pin) if index < pin => mean.min(-(pin as f64)),
@@ -185,9 +195,9 @@ mod tests {
             let parents: Vec<Id> =
                 (0..400_u32).map(|id| random.u32(id.saturating_sub(reach)..id.max(1))).collect();
             let up = |&id: &Id| (id > 0).then(|| parents[id as usize]);
-            let spine: Vec<Id> = std::iter::successors(Some(399), up).collect();
-            let layout = Layout::new(&levels(&parents, |_| false), &parents, &spine);
-            assert!(spine.iter().all(|&id| layout.columns[id as usize] == layout.columns[0]));
+            let straight: Vec<Id> = std::iter::successors(Some(399), up).collect();
+            let layout = Layout::new(&levels(&parents, |_| false), &parents, &straight);
+            assert!(straight.iter().all(|&id| layout.columns[id as usize] == layout.columns[0]));
             let points = layout.page(Point { x: 60.0, y: 30.0 }, 20.0);
             for (index, a) in points.iter().enumerate() {
                 let is_apart = |b: &Point| (a.x - b.x).abs() > 59.9 || (a.y - b.y).abs() > 29.9;
@@ -201,7 +211,7 @@ mod tests {
         let parents: Vec<Id> = (0..200_000_u32).map(|id| id.saturating_sub(1)).collect();
         let layout = Layout::new(&levels(&parents, |_| false), &parents, &[]);
         let points = layout.page(Point { x: 60.0, y: 30.0 }, 20.0);
-        let most = |of: fn(&Point) -> f64| points.iter().map(of).fold(0.0, f64::max);
-        assert!((1.0..3.0).contains(&(most(|point| point.x) / most(|point| point.y))));
+        let max = |of: fn(&Point) -> f64| points.iter().map(of).fold(0.0, f64::max);
+        assert!((1.0..3.0).contains(&(max(|point| point.x) / max(|point| point.y))));
     }
 }

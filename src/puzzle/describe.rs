@@ -1,8 +1,8 @@
-//! Words and pictures for states and moves.
+//! Labels and drawings of states and moves.
 
 use super::{Drawing, Puzzle};
 
-/// Puts a puzzle's states and moves into words and pictures, for reports and graphs.
+/// Gives a puzzle's states and moves labels and drawings, for reports and graphs.
 ///
 /// These are methods of the puzzle, since a packed state cannot print itself.
 ///
@@ -30,7 +30,7 @@ use super::{Drawing, Puzzle};
 /// assert_eq!(Tank.drawing(&2).unwrap().to_string(), "tank ██░░░");
 /// ```
 pub trait Describe: Puzzle {
-    /// One line that tells `state` from every other, such as `(3, 4)`.
+    /// One line that distinguishes `state` from every other, such as `(3, 4)`.
     fn state_label(&self, state: &Self::State) -> String;
 
     /// A few words for making `action` in the state `from`, such as `pour A -> B`.
@@ -47,13 +47,14 @@ pub trait Describe: Puzzle {
         None
     }
 
-    /// The amounts that `state` measures, as jugs do. An analysis finds the least cost of each.
+    /// The amounts that `state` measures out, such as the levels of jugs.
+    /// An analysis finds the least cost of each.
     fn measures(&self, state: &Self::State) -> Vec<u64> {
         let _ = state;
         Vec::new()
     }
 
-    /// How many states could be written down, to set beside how many can be reached.
+    /// How many states exist, reachable or not. An analysis compares it with the reachable ones.
     fn conceivable_states(&self) -> Option<u128> {
         None
     }

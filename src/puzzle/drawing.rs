@@ -150,12 +150,12 @@ impl fmt::Display for Drawing {
     }
 }
 
-/// All the bars on one line, scaled down if one is longer than `LONGEST_BAR`.
+/// All the bars on one line, scaled down if one is longer than `MAX_BAR_WIDTH`.
 fn bars_text(bars: &[Bar]) -> String {
-    const LONGEST_BAR: u64 = 24;
-    let largest = bars.iter().map(|bar| bar.capacity).fold(LONGEST_BAR, u64::max);
+    const MAX_BAR_WIDTH: u64 = 24;
+    let largest = bars.iter().map(|bar| bar.capacity).fold(MAX_BAR_WIDTH, u64::max);
     let scaled = |amount: u64| {
-        (u128::from(amount) * u128::from(LONGEST_BAR)).div_ceil(u128::from(largest)) as usize
+        (u128::from(amount) * u128::from(MAX_BAR_WIDTH)).div_ceil(u128::from(largest)) as usize
     };
     let bars = bars.iter().map(|Bar { label, level, capacity }| {
         let full = scaled(*level);
@@ -172,12 +172,12 @@ fn board_text(columns: usize, cells: &[Cell]) -> String {
     rows.collect::<Vec<_>>().join("\n")
 }
 
-/// Disks as centred rules on a base, or as numbers where rules would be too wide.
+/// Disks as centred rows of `=` on a base, or as numbers where those would be too wide.
 fn stacks_text(stacks: &[Vec<u32>]) -> String {
-    const WIDEST_PICTURE: usize = 80;
+    const MAX_PICTURE_WIDTH: usize = 80;
     let largest = stacks.iter().flatten().max().map_or(1, |&size| size.max(1) as usize);
     let width = 2 * largest - 1;
-    if stacks.len() * (width + 1) > WIDEST_PICTURE {
+    if stacks.len() * (width + 1) > MAX_PICTURE_WIDTH {
         let line = |stack: &Vec<u32>| stack.iter().fold("|".to_owned(), |l, n| format!("{l} {n}"));
         return stacks.iter().map(line).collect::<Vec<_>>().join("\n");
     }

@@ -42,8 +42,8 @@ impl Facts {
     }
 
     /// The space is vast and has few short cycles other than undoing a move, as with the
-    /// 15-puzzle. With unit costs and a heuristic, `auto` then deepens iteratively, and stores
-    /// no states. This affects speed and memory, never the answer.
+    /// 15-puzzle. With unit costs and a heuristic, `auto` then uses IDA*, which stores no
+    /// states. This affects speed and memory, never the answer.
     pub fn few_cycles(mut self, holds: bool) -> Self {
         self.few_cycles = holds;
         self

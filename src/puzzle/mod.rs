@@ -1,21 +1,21 @@
-//! The trait, and its optional powers.
+//! The `Puzzle` trait, and its optional capabilities.
 
+mod capabilities;
 mod closures;
 mod describe;
 mod drawing;
 mod facts;
-mod powers;
 
 use std::convert::Infallible;
 use std::hash::Hash;
 
+pub use capabilities::{Direct, Ranking, Reverse, Stronger};
 pub use closures::{FnPuzzle, from_fn};
 pub use describe::Describe;
 #[cfg(feature = "cli")]
 pub(crate) use drawing::Role;
 pub use drawing::{Bar, Cell, Drawing};
 pub use facts::Facts;
-pub use powers::{Direct, Ranking, Reverse, Stronger};
 
 use crate::limits::{Budget, Stop};
 
@@ -90,7 +90,7 @@ pub trait Puzzle {
         Facts::new()
     }
 
-    /// Why no solution exists, where that is known without a search. Every run asks first.
+    /// Why no solution exists, where that is known without a search. Every run calls this first.
     fn proof_of_no_solution(&self) -> Option<String> {
         None
     }
@@ -155,7 +155,7 @@ pub trait Puzzle {
 
     /// The same puzzle with a stronger heuristic, which is slow to [`prepare`](Self::prepare).
     ///
-    /// [`Algorithm::Auto`](crate::Algorithm) turns to it when a short search has failed.
+    /// [`Algorithm::Auto`](crate::Algorithm) switches to it when a short search has failed.
     fn stronger(&self) -> Option<impl Stronger<Self::State>> {
         None::<Infallible>
     }

@@ -9,10 +9,10 @@ use std::sync::Mutex;
 use std::thread;
 
 use super::{Countable, Layers};
-use crate::space::{Id, Store, hash_of};
 use crate::engine::threads::{Pool, lock};
 use crate::limits::{Budget, Pacer, Stop};
 use crate::puzzle::Puzzle;
+use crate::space::{Id, Store, hash_of};
 
 /// A smaller layer is not worth waking other threads for.
 const MIN_PARALLEL_LAYER: usize = 512;

@@ -1,25 +1,25 @@
-//! A scene in Graphviz's language. `dot` lays out a small one; a larger one carries its positions.
+//! Writes a figure as DOT. `dot` lays out a small one, and a larger one includes our positions.
 
 use std::io::{self, Write};
 
-use super::face::{Face, Grid, MOVE_FONT, STATE_FONT, TILE_FONT, Tile};
-use super::page::Page;
-use super::scene::{GREY, INK, Link, Role, Scene, Spot};
+use super::content::{Content, Grid, MOVE_FONT, STATE_FONT, TILE_FONT, Tile};
+use super::figure::{Arrow, ArrowKind, DARK_GREY, DrawnState, Figure, GREY};
+use super::geometry::Geometry;
 use super::{caption, escape};
 use crate::graph::layout::Point;
 
-/// The time that `dot` takes grows steeply with the ranks that links cross, and its pictures
-/// grow too tall or too wide to read.
-const MOST_RANKED_STATES: usize = 64;
-const MOST_RANKED_LINKS: usize = 150;
-const MOST_RANKS: u32 = 16;
-const MOST_CROSSED_RANKS: u32 = 400;
+// Beyond these limits our layout replaces `dot`'s, whose time grows steeply with the ranks (rows)
+// that arrows cross, and whose pictures grow too tall or too wide to read.
+const MAX_RANKED_STATES: usize = 64;
+const MAX_RANKED_ARROWS: usize = 150;
+const MAX_RANKS: u32 = 16;
+const MAX_CROSSED_RANKS: u32 = 400;
 
-pub(super) fn write(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let page = (!suits_dot(scene)).then(|| Page::new(scene));
-    let (engine, size) = match &page {
+pub(super) fn write(figure: &Figure<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let geometry = (!is_small_enough_for_dot(figure)).then(|| Geometry::new(figure));
+    let (engine, size) = match &geometry {
         None => ("nodesep=0.25, ranksep=0.3".to_owned(), "height=0.4".to_owned()),
-        Some(Page { node, .. }) => (
+        Some(Geometry { node, .. }) => (
             "layout=nop2, splines=false".to_owned(),
             format!("margin=0, width={:.3}, height={:.3}", node.x / 72.0, node.y / 72.0),
         ),
@@ -29,7 +29,7 @@ pub(super) fn write(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
         out,
         "  graph [{engine}, fontname=Helvetica, pad=0.25, outputorder=edgesfirst, labelloc=t, \
          tooltip=\" \", label={}]",
-        heading(scene, page.as_ref())
+        heading(figure, geometry.as_ref())
     )?;
     writeln!(
         out,
@@ -38,59 +38,64 @@ pub(super) fn write(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
     )?;
     writeln!(
         out,
-        "  edge [fontname=Helvetica, fontsize={MOVE_FONT}, fontcolor=\"{INK}\", arrowsize=0.7, \
+        "  edge [fontname=Helvetica, fontsize={MOVE_FONT}, fontcolor=\"{DARK_GREY}\", arrowsize=0.7, \
          arrowtail=onormal]"
     )?;
-    let groups = groups(scene);
-    for (id, spot) in scene.spots.iter().enumerate() {
-        let place = match &page {
-            Some(page) => format!("pos=\"{}\"", coordinates(page.centres[id])),
+    let groups = groups(figure);
+    for (id, state) in figure.states.iter().enumerate() {
+        let place = match &geometry {
+            Some(geometry) => format!("pos=\"{}\"", coordinates(geometry.centres[id])),
             None => format!("group=g{}", groups[id]),
         };
-        writeln!(out, "  {} [{}, {place}]", spot.node.index(), node_style(scene, spot))?;
+        writeln!(out, "  {} [{}, {place}]", state.node.index(), node_style(figure, state))?;
     }
-    if page.is_none() {
-        write_ranks(scene, out)?;
+    if geometry.is_none() {
+        write_ranks(figure, out)?;
     }
-    let faintness = scene.faintness();
-    for link in &scene.links {
-        write_link(scene, link, page.as_ref(), faintness, out)?;
+    let other_opacity = figure.other_opacity();
+    for arrow in &figure.arrows {
+        write_arrow(figure, arrow, geometry.as_ref(), other_opacity, out)?;
     }
     writeln!(out, "}}")
 }
 
-fn suits_dot(scene: &Scene<'_>) -> bool {
-    let span =
-        |link: &Link| scene.levels[link.from as usize].abs_diff(scene.levels[link.to as usize]);
-    scene.spots.len() <= MOST_RANKED_STATES
-        && scene.links.len() <= MOST_RANKED_LINKS
-        && scene.levels.iter().all(|&level| level < MOST_RANKS)
-        && scene.links.iter().map(span).sum::<u32>() <= MOST_CROSSED_RANKS
+fn is_small_enough_for_dot(figure: &Figure<'_>) -> bool {
+    let span = |arrow: &Arrow| {
+        figure.levels[arrow.from as usize].abs_diff(figure.levels[arrow.to as usize])
+    };
+    figure.states.len() <= MAX_RANKED_STATES
+        && figure.arrows.len() <= MAX_RANKED_ARROWS
+        && figure.levels.iter().all(|&level| level < MAX_RANKS)
+        && figure.arrows.iter().map(span).sum::<u32>() <= MAX_CROSSED_RANKS
 }
 
-fn heading(scene: &Scene<'_>, page: Option<&Page>) -> String {
-    let scale = page.map_or(1.0, Page::caption_scale);
-    let rows = caption::lines(scene).into_iter().map(|caption::Line { text, font, ink }| {
-        let (size, text) = ((font * scale).round(), escape::dot_html(&text));
-        format!(r#"<tr><td><font point-size="{size}" color="{ink}">{text}</font></td></tr>"#)
-    });
+fn heading(figure: &Figure<'_>, geometry: Option<&Geometry>) -> String {
+    let scale = geometry.map_or(1.0, Geometry::caption_scale);
+    let rows =
+        caption::lines(figure).into_iter().map(|caption::Line { text, font, text_colour }| {
+            let (size, text) = ((font * scale).round(), escape::dot_html(&text));
+            format!(
+                r#"<tr><td><font point-size="{size}" color="{text_colour}">{text}</font></td></tr>"#
+            )
+        });
     let rows = rows.collect::<Vec<_>>().join("\n    ");
     format!("<<table border=\"0\" cellpadding=\"1\">\n    {rows}<tr><td> </td></tr></table>>")
 }
 
-/// `dot` keeps the links within a group straight: the solution, and each chain of only children.
-fn groups(scene: &Scene<'_>) -> Vec<usize> {
-    let solution = scene.spots.len();
+/// The `group` attribute of each state. `dot` keeps the arrows within a group straight, so the
+/// solution is one group, and so is each chain that runs from a parent through one of its children.
+fn groups(figure: &Figure<'_>) -> Vec<usize> {
+    let solution = figure.states.len();
     let mut groups: Vec<usize> = (0..solution).collect();
-    let mut has_heir = vec![false; solution];
-    for (id, spot) in scene.spots.iter().enumerate().rev() {
-        let parent = scene.parents[id] as usize;
-        if spot.on_solution {
+    let mut has_chained_child = vec![false; solution];
+    for (id, state) in figure.states.iter().enumerate().rev() {
+        let parent = figure.parents[id] as usize;
+        if state.on_solution {
             groups[id] = solution;
-        } else if (has_heir[id] || !spot.is_waiting)
+        } else if (has_chained_child[id] || !state.is_unexpanded)
             && parent < id
-            && !scene.spots[parent].on_solution
-            && !std::mem::replace(&mut has_heir[parent], true)
+            && !figure.states[parent].on_solution
+            && !std::mem::replace(&mut has_chained_child[parent], true)
         {
             groups[parent] = groups[id];
         }
@@ -98,10 +103,10 @@ fn groups(scene: &Scene<'_>) -> Vec<usize> {
     groups
 }
 
-fn write_ranks(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
-    for rank in 0..MOST_RANKS {
-        let spots = scene.spots.iter().zip(&scene.levels).filter(|(_, level)| **level == rank);
-        let names: Vec<_> = spots.map(|(spot, _)| spot.node.index().to_string()).collect();
+fn write_ranks(figure: &Figure<'_>, out: &mut dyn Write) -> io::Result<()> {
+    for rank in 0..MAX_RANKS {
+        let states = figure.states.iter().zip(&figure.levels).filter(|(_, level)| **level == rank);
+        let names: Vec<_> = states.map(|(state, _)| state.node.index().to_string()).collect();
         if !names.is_empty() {
             writeln!(out, "  {{ rank=same; {} }}", names.join("; "))?;
         }
@@ -109,24 +114,25 @@ fn write_ranks(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn node_style(scene: &Scene<'_>, spot: &Spot) -> String {
-    let mut style = match scene.face(spot) {
-        Face::Text(lines) => format!("label={}", escape::dot(&lines.join("\n"))),
-        Face::Grid(grid) => {
-            let tooltip = escape::dot(scene.state(spot));
+fn node_style(figure: &Figure<'_>, state: &DrawnState) -> String {
+    let mut style = match figure.content(state) {
+        Content::Text(lines) => format!("label={}", escape::dot(&lines.join("\n"))),
+        Content::Grid(grid) => {
+            let tooltip = escape::dot(figure.state_label(state));
             format!("label=<{}>, margin=0.07, tooltip={tooltip}", table(&grid))
         }
     };
-    style += &format!(", fillcolor=\"{}\"", spot.fill);
-    if spot.on_solution {
-        let (colour, width) = spot.pen();
+    style += &format!(", fillcolor=\"{}\"", state.fill);
+    if state.on_solution {
+        let (colour, width) = state.stroke();
         style += &format!(", color=\"{colour}\", penwidth={width}");
     }
-    if spot.is_goal {
+    if state.is_goal {
         style += ", peripheries=2";
     }
-    if spot.is_waiting {
-        style += &format!(", style=\"rounded,filled,dashed\", fontcolor=\"{}\"", spot.ink());
+    if state.is_unexpanded {
+        style +=
+            &format!(", style=\"rounded,filled,dashed\", fontcolor=\"{}\"", state.text_colour());
     }
     style
 }
@@ -152,58 +158,62 @@ fn table(grid: &Grid) -> String {
     format!("{}{}</table>", open(grid.spacing), grid.rows.iter().map(row).collect::<String>())
 }
 
-fn write_link(
-    scene: &Scene<'_>,
-    link: &Link,
-    page: Option<&Page>,
-    faintness: f64,
+fn write_arrow(
+    figure: &Figure<'_>,
+    arrow: &Arrow,
+    geometry: Option<&Geometry>,
+    other_opacity: f64,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (mut from, mut to) = (link.from as usize, link.to as usize);
-    let (colour, width) = link.role.pen();
-    let mut style = vec![match link.role {
-        Role::Other if scene.labels_other_links => {
+    let (mut from, mut to) = (arrow.from as usize, arrow.to as usize);
+    let (colour, width) = arrow.kind.stroke();
+    let mut style = vec![match arrow.kind {
+        ArrowKind::Other if figure.labels_other_arrows => {
             format!("color=\"{colour}80\", fontcolor=\"{colour}\"")
         }
-        Role::Other => format!("color=\"{colour}{:02x}\"", (faintness * 255.0) as u8),
-        Role::Tree => format!("color=\"{colour}\""),
-        Role::Step(_) => format!("color=\"{colour}\", fontcolor=\"{colour}\", penwidth={width}"),
+        ArrowKind::Other => format!("color=\"{colour}{:02x}\"", (other_opacity * 255.0) as u8),
+        ArrowKind::Tree => format!("color=\"{colour}\""),
+        ArrowKind::Step(_) => {
+            format!("color=\"{colour}\", fontcolor=\"{colour}\", penwidth={width}")
+        }
     }];
-    let label = || format!("label={}", escape::dot(&format!(" {} ", scene.label(link))));
-    let climbs = page.is_none() && scene.levels[from] > scene.levels[to];
-    if let Some(page) = page {
-        let curve = page.curve(scene, link);
-        let undo = curve.undo_tip.map(|tip| format!("s,{} ", coordinates(tip))).unwrap_or_default();
+    let label = || format!("label={}", escape::dot(&format!(" {} ", figure.label(arrow))));
+    let points_up = geometry.is_none() && figure.levels[from] > figure.levels[to];
+    if let Some(geometry) = geometry {
+        let curve = geometry.curve(figure, arrow);
+        let reverse =
+            curve.reverse_tip.map(|tip| format!("s,{} ", coordinates(tip))).unwrap_or_default();
         let points = curve.points.map(coordinates).join(" ");
-        style.push(format!("pos=\"{undo}e,{} {points}\"", coordinates(curve.tip)));
-        if let Some(at) = page.label_at(scene, link) {
+        style.push(format!("pos=\"{reverse}e,{} {points}\"", coordinates(curve.tip)));
+        if let Some(at) = geometry.label_at(figure, arrow) {
             style.push(format!("{}, lp=\"{}\"", label(), coordinates(at)));
         }
     } else {
-        let is_flat = scene.levels[from] == scene.levels[to];
-        style.extend(match link.role {
+        let is_flat = figure.levels[from] == figure.levels[to];
+        style.extend(match arrow.kind {
             _ if is_flat && from != to => Some("constraint=false".into()),
-            Role::Other => None,
-            Role::Tree => Some("weight=50".into()),
-            Role::Step(_) => Some("weight=100".into()),
+            ArrowKind::Other => None,
+            ArrowKind::Tree => Some("weight=50".into()),
+            ArrowKind::Step(_) => Some("weight=100".into()),
         });
-        if link.role != Role::Other || scene.labels_other_links {
-            // A plain label on a link that is no constraint can crash `dot`.
+        if arrow.kind != ArrowKind::Other || figure.labels_other_arrows {
+            // With `constraint=false`, a `label` can crash `dot`, and an `xlabel` cannot.
             style.push(format!("{}{}", if is_flat && from != to { "x" } else { "" }, label()));
         }
     }
-    // A link that climbs is written downwards, so that it cannot upset the ranks.
-    if climbs {
+    // An arrow that points up is written as an edge down with its heads swapped, since `dot` would
+    // otherwise move its states to other ranks.
+    if points_up {
         std::mem::swap(&mut from, &mut to);
         style.push("arrowhead=onormal, arrowtail=normal".into());
     }
-    match link.undo {
+    match arrow.reverse {
         Some(_) => style.push("dir=both".into()),
-        None if climbs => style.push("dir=back".into()),
+        None if points_up => style.push("dir=back".into()),
         None => {}
     }
-    style.push(format!("tooltip={}", escape::dot(&scene.tooltip(link))));
-    let name = |id: usize| scene.spots[id].node.index();
+    style.push(format!("tooltip={}", escape::dot(&figure.tooltip(arrow))));
+    let name = |id: usize| figure.states[id].node.index();
     writeln!(out, "  {} -> {} [{}]", name(from), name(to), style.join(", "))
 }
 

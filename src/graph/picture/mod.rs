@@ -1,21 +1,21 @@
-//! Pictures of a diagram. A `Scene` says what is shown and how it looks, a `Page` says where, and
-//! the two writers only spell that out.
+//! Pictures of a diagram. A `Figure` holds what is drawn and in which style, and its `Geometry`
+//! holds the coordinates. The DOT and SVG writers only translate these into their formats.
 
 mod caption;
+mod content;
 mod dot;
 mod escape;
-mod face;
-mod page;
-mod scene;
+mod figure;
+mod geometry;
 mod svg;
 
 use std::io::{self, BufWriter, Write};
 
 use super::{Diagram, View};
-use scene::Scene;
+use figure::Figure;
 
 impl Diagram {
-    /// Writes Graphviz's language. A large graph carries its positions, so `dot` is quick on it.
+    /// Writes Graphviz's language. A large graph includes its positions, so `dot` is quick on it.
     ///
     /// # Errors
     /// Those of `out`.
@@ -34,11 +34,11 @@ impl Diagram {
     fn write_picture(
         &self,
         view: View,
-        write: fn(&Scene<'_>, &mut dyn Write) -> io::Result<()>,
+        write: fn(&Figure<'_>, &mut dyn Write) -> io::Result<()>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let mut out = BufWriter::new(out);
-        write(&Scene::new(self, view), &mut out)?;
+        write(&Figure::new(self, view), &mut out)?;
         out.flush()
     }
 }

@@ -1,49 +1,49 @@
-//! A scene as SVG, on our own layout.
+//! Writes a figure as SVG, in this crate's own layout.
 
 use std::io::{self, Write};
 
-use super::face::{Face, LINE_HEIGHT, MOVE_FONT, STATE_FONT, TILE_FONT, text_width};
-use super::page::{Page, RING};
-use super::scene::{Link, Role, Scene, Spot};
+use super::content::{Content, LINE_HEIGHT, MOVE_FONT, STATE_FONT, TILE_FONT, text_width};
+use super::figure::{Arrow, ArrowKind, DrawnState, Figure};
+use super::geometry::{GOAL_OUTLINE_GAP, Geometry};
 use super::{caption, escape};
 use crate::graph::layout::Point;
 
 const MARGIN: f64 = 18.0;
-/// A larger picture opens scaled down to this, which programs that rasterise it can hold.
-const LONGEST_SIDE: f64 = 16_000.0;
+/// In pixels. A larger picture is scaled down to this, so that programs can still rasterise it.
+const MAX_SIDE: f64 = 16_000.0;
 
-pub(super) fn write(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let page = Page::new(scene);
-    write_head(scene, &page, out)?;
-    let faintness = scene.faintness();
-    for link in &scene.links {
-        write_link(scene, &page, link, faintness, out)?;
+pub(super) fn write(figure: &Figure<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let geometry = Geometry::new(figure);
+    write_head(figure, &geometry, out)?;
+    let other_opacity = figure.other_opacity();
+    for arrow in &figure.arrows {
+        write_arrow(figure, &geometry, arrow, other_opacity, out)?;
     }
-    for (spot, &centre) in scene.spots.iter().zip(&page.centres) {
-        write_state(scene, spot, centre, page.node, out)?;
+    for (state, &centre) in figure.states.iter().zip(&geometry.centres) {
+        write_state(figure, state, centre, geometry.node, out)?;
     }
-    for link in &scene.links {
-        if let Some(at) = page.label_at(scene, link) {
-            let label = scene.label(link);
+    for arrow in &figure.arrows {
+        if let Some(at) = geometry.label_at(figure, arrow) {
+            let label = figure.label(arrow);
             let size = Point { x: text_width(&label, MOVE_FONT) * 0.9, y: MOVE_FONT + 2.0 };
             write!(out, r#"<rect {} fill="white" fill-opacity="0.7"/>"#, rectangle(at, size))?;
-            write_text(&label, at, MOVE_FONT, link.role.ink(), out)?;
+            write_text(&label, at, MOVE_FONT, arrow.kind.text_colour(), out)?;
         }
     }
     writeln!(out, "</svg>")
 }
 
-fn write_head(scene: &Scene<'_>, page: &Page, out: &mut dyn Write) -> io::Result<()> {
-    let (mut lines, [least, most]) = (caption::lines(scene), page.bounds);
-    let scale = page.caption_scale();
+fn write_head(figure: &Figure<'_>, geometry: &Geometry, out: &mut dyn Write) -> io::Result<()> {
+    let (mut lines, [min, max]) = (caption::lines(figure), geometry.bounds);
+    let scale = geometry.caption_scale();
     lines.iter_mut().for_each(|line| line.font *= scale);
     let widths = lines.iter().map(|line| text_width(&line.text, line.font));
-    let width = widths.fold(most.x - least.x, f64::max) + 2.0 * MARGIN;
+    let width = widths.fold(max.x - min.x, f64::max) + 2.0 * MARGIN;
     let heading: f64 = lines.iter().map(|line| line.font * 1.5).sum();
-    let middle = (least.x + most.x) / 2.0;
-    let (left, top) = (middle - width / 2.0, least.y - heading - 2.0 * MARGIN * scale);
-    let height = most.y + MARGIN - top;
-    let shrink = (LONGEST_SIDE / width.max(height)).min(1.0);
+    let middle = (min.x + max.x) / 2.0;
+    let (left, top) = (middle - width / 2.0, min.y - heading - 2.0 * MARGIN * scale);
+    let height = max.y + MARGIN - top;
+    let shrink = (MAX_SIDE / width.max(height)).min(1.0);
     writeln!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{:.0}" height="{:.0}" viewBox="{left:.1} {top:.1} {width:.1} {height:.1}" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">"#,
@@ -57,57 +57,57 @@ fn write_head(scene: &Scene<'_>, page: &Page, out: &mut dyn Write) -> io::Result
     let mut y = top + MARGIN * scale;
     for line in lines {
         let at = Point { x: middle, y: y + line.font * 0.75 };
-        write_text(&line.text, at, line.font, line.ink, out)?;
+        write_text(&line.text, at, line.font, line.text_colour, out)?;
         y += line.font * 1.5;
     }
     Ok(())
 }
 
-fn write_link(
-    scene: &Scene<'_>,
-    page: &Page,
-    link: &Link,
-    faintness: f64,
+fn write_arrow(
+    figure: &Figure<'_>,
+    geometry: &Geometry,
+    arrow: &Arrow,
+    other_opacity: f64,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (curve, (colour, width)) = (page.curve(scene, link), link.role.pen());
-    let opacity = if link.role == Role::Other { faintness } else { 1.0 };
+    let (curve, (colour, width)) = (geometry.curve(figure, arrow), arrow.kind.stroke());
+    let opacity = if arrow.kind == ArrowKind::Other { other_opacity } else { 1.0 };
     let [a, b, c, d] = curve.points.map(coordinates);
     write!(
         out,
         r#"<g class="edge" stroke="{colour}" stroke-width="{width}" stroke-opacity="{opacity:.2}"><title>{}</title><path d="M{a}C{b} {c} {d}" fill="none"/>"#,
-        escape::xml(&scene.tooltip(link))
+        escape::xml(&figure.tooltip(arrow))
     )?;
-    let head = arrow(curve.points[3], curve.tip);
+    let head = arrowhead(curve.points[3], curve.tip);
     write!(out, r#"<path d="{head}" fill="{colour}" fill-opacity="{opacity:.2}"/>"#)?;
-    if let Some(tip) = curve.undo_tip {
+    if let Some(tip) = curve.reverse_tip {
         write!(
             out,
             r#"<path d="{}" fill="white" stroke-width="1"/>"#,
-            arrow(curve.points[0], tip)
+            arrowhead(curve.points[0], tip)
         )?;
     }
     writeln!(out, "</g>")
 }
 
-fn arrow(base: Point, tip: Point) -> String {
+fn arrowhead(base: Point, tip: Point) -> String {
     let (x, y) = ((tip.y - base.y) * 0.38, (base.x - tip.x) * 0.38);
     let wing = |side: f64| coordinates(Point { x: base.x + side * x, y: base.y + side * y });
     format!("M{}L{} {}z", coordinates(tip), wing(1.0), wing(-1.0))
 }
 
 fn write_state(
-    scene: &Scene<'_>,
-    spot: &Spot,
+    figure: &Figure<'_>,
+    state: &DrawnState,
     centre: Point,
     size: Point,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (colour, width) = spot.pen();
-    let dashes = if spot.is_waiting { r#" stroke-dasharray="4 3""# } else { "" };
-    write!(out, r#"<g class="node"><title>{}</title>"#, escape::xml(scene.state(spot)))?;
-    let ring = spot.is_goal.then_some((RING, "white"));
-    for (extra, fill) in ring.into_iter().chain([(0.0, spot.fill)]) {
+    let (colour, width) = state.stroke();
+    let dashes = if state.is_unexpanded { r#" stroke-dasharray="4 3""# } else { "" };
+    write!(out, r#"<g class="node"><title>{}</title>"#, escape::xml(figure.state_label(state)))?;
+    let ring = state.is_goal.then_some((GOAL_OUTLINE_GAP, "white"));
+    for (extra, fill) in ring.into_iter().chain([(0.0, state.fill)]) {
         let size = Point { x: size.x + 2.0 * extra, y: size.y + 2.0 * extra };
         let (outline, radius) = (rectangle(centre, size), 8.0 + extra);
         write!(
@@ -115,16 +115,16 @@ fn write_state(
             r#"<rect {outline} rx="{radius}" fill="{fill}" stroke="{colour}" stroke-width="{width}"{dashes}/>"#
         )?;
     }
-    let face = scene.face(spot);
-    let (left, top) = (centre.x - face.size().x / 2.0, centre.y - face.size().y / 2.0);
-    match face {
-        Face::Text(lines) => {
+    let content = figure.content(state);
+    let (left, top) = (centre.x - content.size().x / 2.0, centre.y - content.size().y / 2.0);
+    match content {
+        Content::Text(lines) => {
             for (index, line) in lines.iter().enumerate() {
                 let y = top + (index as f64 + 0.5) * STATE_FONT * LINE_HEIGHT;
-                write_text(line, Point { y, ..centre }, STATE_FONT, spot.ink(), out)?;
+                write_text(line, Point { y, ..centre }, STATE_FONT, state.text_colour(), out)?;
             }
         }
-        Face::Grid(grid) => {
+        Content::Grid(grid) => {
             let middle = |index: usize, side: f64| {
                 (index as f64 + 0.5) * (side + grid.spacing) + grid.spacing / 2.0
             };
@@ -134,7 +134,7 @@ fn write_state(
                     let at = Point { x, y: top + middle(row, grid.cell.y) };
                     let outline = rectangle(at, Point { x: tile.width, ..grid.cell });
                     write!(out, r#"<rect {outline} fill="{}"/>"#, tile.fill)?;
-                    write_text(&tile.text, at, TILE_FONT, spot.ink(), out)?;
+                    write_text(&tile.text, at, TILE_FONT, state.text_colour(), out)?;
                 }
             }
         }
@@ -142,14 +142,20 @@ fn write_state(
     writeln!(out, "</g>")
 }
 
-fn write_text(text: &str, at: Point, font: f64, ink: &str, out: &mut dyn Write) -> io::Result<()> {
+fn write_text(
+    text: &str,
+    at: Point,
+    font: f64,
+    text_colour: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if text.is_empty() {
         return Ok(());
     }
     let (x, baseline, text) = (at.x, at.y + font * 0.35, escape::xml(text));
     writeln!(
         out,
-        r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{font:.1}" fill="{ink}">{text}</text>"#
+        r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{font:.1}" fill="{text_colour}">{text}</text>"#
     )
 }
 

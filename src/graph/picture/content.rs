@@ -11,15 +11,15 @@ pub(super) const MOVE_FONT: f64 = 11.0;
 pub(super) const TILE_FONT: f64 = 9.0;
 pub(super) const LINE_HEIGHT: f64 = 1.25;
 
-const LONGEST_LINE: usize = 80;
-const MOST_LINES: usize = 12;
-const MOST_TILES: usize = 256;
-const PIECES: [&str; 10] = [
+const MAX_LINE_CHARS: usize = 80;
+const MAX_LINES: usize = 12;
+const MAX_TILES: usize = 256;
+const PIECE_COLOURS: [&str; 10] = [
     "#93c5fd", "#fcd34d", "#86efac", "#c4b5fd", "#fdba74", "#5eead4", "#f9a8d4", "#bef264",
     "#a8a29e", "#67e8f9",
 ];
 
-pub(super) enum Face {
+pub(super) enum Content {
     Text(Vec<String>),
     Grid(Grid),
 }
@@ -37,19 +37,19 @@ pub(super) struct Tile {
     pub width: f64,
 }
 
-/// A generous guess, since the reader's font is unknown.
+/// An estimate that errs on the wide side, since the reader's font is unknown.
 pub(super) fn text_width(text: &str, font: f64) -> f64 {
     text.width() as f64 * font * 0.58
 }
 
-impl Face {
+impl Content {
     pub fn new(label: &str, drawing: Option<&Drawing>) -> Self {
         let grid = match drawing {
             Some(Drawing::Board { columns, cells }) => board(*columns, cells),
-            Some(Drawing::Stacks { stacks }) => piles(stacks),
+            Some(Drawing::Stacks { stacks }) => disk_stacks(stacks),
             _ => None,
         };
-        let lines = label.lines().take(MOST_LINES).map(|line| shorten(line, LONGEST_LINE));
+        let lines = label.lines().take(MAX_LINES).map(|line| shorten(line, MAX_LINE_CHARS));
         grid.map_or_else(|| Self::Text(lines.collect()), Self::Grid)
     }
 
@@ -70,7 +70,7 @@ impl Face {
 
 fn board(columns: usize, cells: &[Cell]) -> Option<Grid> {
     const SIDE: f64 = 15.0;
-    if !(1..=MOST_TILES).contains(&cells.len()) {
+    if !(1..=MAX_TILES).contains(&cells.len()) {
         return None;
     }
     let (empty, wall) = (Cell::empty(), Cell::wall());
@@ -84,7 +84,7 @@ fn board(columns: usize, cells: &[Cell]) -> Option<Grid> {
             _ if cell.role == empty.role => "#f3ead6",
             _ if cell.role == wall.role => "#475569",
             _ if cell.role == Cell::hero("").role => "#f87171",
-            Some(group) => PIECES[group as usize % PIECES.len()],
+            Some(group) => PIECE_COLOURS[group as usize % PIECE_COLOURS.len()],
             None => "#b3c5dc",
         };
         Tile { text: text(cell), fill, width }
@@ -96,11 +96,12 @@ fn board(columns: usize, cells: &[Cell]) -> Option<Grid> {
     })
 }
 
-fn piles(stacks: &[Vec<u32>]) -> Option<Grid> {
-    const DISKS: [&str; 6] = ["#dc2626", "#d97706", "#16a34a", "#2563eb", "#9333ea", "#0891b2"];
+fn disk_stacks(stacks: &[Vec<u32>]) -> Option<Grid> {
+    const DISK_COLOURS: [&str; 6] =
+        ["#dc2626", "#d97706", "#16a34a", "#2563eb", "#9333ea", "#0891b2"];
     // Room for every disk on one stack gives all the states of a puzzle the same size.
     let height: usize = stacks.iter().map(Vec::len).sum();
-    if !(1..=MOST_TILES).contains(&(height * stacks.len())) {
+    if !(1..=MAX_TILES).contains(&(height * stacks.len())) {
         return None;
     }
     let largest = f64::from(*stacks.iter().flatten().max()?).max(1.0);
@@ -108,7 +109,7 @@ fn piles(stacks: &[Vec<u32>]) -> Option<Grid> {
     let tile = |size: Option<&u32>| {
         let (fill, width) = size.map_or(("#a3b1c6", 2.0), |&size| {
             let half = (widest - 4.0) / 2.0 * f64::from(size) / largest;
-            (DISKS[size as usize % DISKS.len()], 4.0 + 2.0 * half.round())
+            (DISK_COLOURS[size as usize % DISK_COLOURS.len()], 4.0 + 2.0 * half.round())
         });
         Tile { text: String::new(), fill, width }
     };

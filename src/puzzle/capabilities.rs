@@ -1,4 +1,6 @@
-//! The optional powers of a puzzle. `Infallible` stands for each of them being absent.
+//! The optional capabilities of a puzzle.
+//!
+//! `Infallible` implements each, so that a default method can return `None::<Infallible>`.
 
 use std::convert::Infallible;
 
@@ -18,8 +20,8 @@ pub trait Reverse<S> {
 /// Numbers the states from 0, without gaps.
 ///
 /// Every reachable state needs a number of its own, and unreachable states may have numbers too.
-/// If the puzzle also has [`Reverse`], a count asks for the predecessors of any number's state, so
-/// those need numbers of their own as well.
+/// If the puzzle also has [`Reverse`], a count may list the predecessors of any numbered state, even
+/// an unreachable one, and those predecessors need numbers of their own as well.
 pub trait Ranking<S> {
     /// How many numbers there are.
     fn size(&self) -> u64;
