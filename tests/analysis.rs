@@ -1,5 +1,7 @@
 //! The analysis against brute force on seeded random graphs, and at its edges.
 
+mod analysis_claims;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -207,6 +209,39 @@ fn the_audit_equals_brute_force() {
 }
 
 #[test]
+fn the_check_of_equal_costs_equals_brute_force() {
+    let mut verdicts = [0; 2];
+    for mut graph in graphs() {
+        graph.facts = graph.facts.solutions_cost_the_same(true);
+        // A move that is part of no simple solution can still be part of one that repeats states,
+        // so this takes the costs of all the walks that are long enough to use any move.
+        let mut walks: BTreeSet<_> = graph.starts.iter().map(|&start| (start, 0)).collect();
+        let mut costs = BTreeSet::new();
+        for _ in 0..=2 * graph.moves.len() {
+            let mut longer = BTreeSet::new();
+            for (state, spent) in walks {
+                if graph.goals[state] {
+                    costs.insert(spent);
+                    continue;
+                }
+                let mut cheapest = graph.moves[state].clone();
+                cheapest.sort_unstable();
+                cheapest.dedup_by_key(|&mut (to, _)| to);
+                longer.extend(cheapest.into_iter().map(|(to, cost)| (to, spent + cost)));
+            }
+            walks = longer;
+        }
+        let holds =
+            |limits| analyze(&graph, &limits).unwrap().heuristic.claims.pop().unwrap().holds;
+        assert_eq!(holds(Limits::new()), Some(costs.len() <= 1), "{graph:?}");
+        let in_part = holds(Limits::new().max_expanded(2));
+        assert!(in_part.is_none_or(|holds| holds == (costs.len() <= 1)), "{graph:?}");
+        verdicts[usize::from(costs.len() <= 1)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 100));
+}
+
+#[test]
 fn a_space_cut_short_claims_only_what_holds_for_the_whole() {
     fn agrees<T: PartialEq>(part: &Option<T>, whole: &Option<T>) -> bool {
         part.is_none() || part == whole
@@ -338,6 +373,8 @@ fn each_limit_ends_an_endless_analysis() {
 #[test]
 fn false_unit_costs_are_an_error() {
     let line = from_fn(0, |&n| (n < 3).then_some(("on", n + 1)), |&n| n == 3);
-    let line = line.with_cost(|_, _| 2).with_facts(Facts::new().unit_costs(true));
-    assert!(matches!(analyze(&line, &Limits::new()), Err(Error::Broken(_))));
+    let line = line.with_cost(|&n, _| n.max(1)).with_facts(Facts::new().unit_costs(true));
+    let error = Error::Broken("it declares unit costs, but at 2 \"on\" costs 2".into());
+    assert_eq!(analyze(&line, &Limits::new()), Err(error.clone()));
+    assert_eq!(audit(&line, &Limits::new()), Err(AuditFailure::Unfinished(error.into())));
 }

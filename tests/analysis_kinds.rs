@@ -80,6 +80,47 @@ fn the_rules_that_claim_an_admissible_heuristic_have_one() {
 }
 
 #[test]
+fn every_kind_keeps_its_claims() {
+    for (text, expected) in [
+        ("Jugs(capacities: [3, 5], goal: Any(4))", "unit_costs direct"),
+        ("Jugs(capacities: [2, 6], goal: Any(3))", "unit_costs proof_of_no_solution"),
+        ("Tiles(start: [[4, 1, 3], [0, 2, 5]])", "unit_costs ranking reverse"),
+        ("Tiles(start: [[2, 1, 3], [4, 5, 0]])", "unit_costs proof_of_no_solution ranking reverse"),
+        ("Hanoi(disks: 5, pegs: 4)", "unit_costs direct ranking reverse"),
+        ("Pancakes(stack: [3, 1, 4, 2, 5])", "unit_costs ranking reverse"),
+        ("Crossing(missionaries: 3, cannibals: 3, boat: 2)", "unit_costs reverse"),
+        ("Queens(size: 6)", "unit_costs solutions_cost_the_same"),
+        (r#"Knight(size: 5, from: "a1", goal: Reach("b2"))"#, "unit_costs reverse"),
+        (
+            r#"Knight(size: 3, from: "a2", goal: Tour)"#,
+            "unit_costs proof_of_no_solution solutions_cost_the_same",
+        ),
+        (r#"Cryptarithm(equation: "TWO + TWO = FOUR")"#, "unit_costs solutions_cost_the_same"),
+        (r#"RushHour(board: "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM")"#, "unit_costs"),
+        (r#"Klotski(board: "AABB/AACC/DE../FGHH/FGII")"#, "unit_costs"),
+        (include_str!("../puzzles/graph/reopening.ron"), "reverse"),
+        (include_str!("../puzzles/rules/wolf-goat-cabbage.ron"), "unit_costs ranking"),
+    ] {
+        let audit = load(text).audit(&Limits::new()).unwrap_or_else(|why| panic!("{text}: {why}"));
+        assert!(audit.claims.iter().all(|claim| claim.holds == Some(true)), "{text}");
+        let names: Vec<_> = audit.claims.iter().map(|claim| claim.name).collect();
+        assert_eq!(names.join(" "), expected, "{text}");
+    }
+}
+
+/// The smallest board that has a stronger copy has 239,500,800 states, so this takes a part.
+#[test]
+fn the_tiles_stronger_copy_is_not_refuted() {
+    let board = "Tiles(start: [[1, 2], [3, 4], [5, 6], [7, 8], [0, 9], [11, 10]]";
+    let limits = Limits::new().max_expanded(2000);
+    // This heuristic builds the tables that the copy uses.
+    let analysis = load(&format!("{board}, heuristic: Patterns)")).analyze(&limits).unwrap();
+    assert_eq!(analysis.least_cost, Some(2));
+    let stronger = analysis.heuristic.claims.last().unwrap();
+    assert_eq!((stronger.name, stronger.holds), ("stronger", None));
+}
+
+#[test]
 fn the_tempting_jug_heuristics_are_refuted() {
     for (jugs, heuristic, counterexample) in [
         // One pour into the 3-litre jug leaves 4.

@@ -39,6 +39,27 @@ fn analyze_has_the_fields_of_the_contract() {
 }
 
 #[test]
+fn analyze_reports_the_claims() {
+    let claims = |holds| {
+        let check = |name| json!({"name": name, "holds": holds, "counterexample": null});
+        json!([{"hold": holds, "counterexample": null, "checks": [check("unit_costs"), check("direct")]}])
+    };
+    assert_eq!(run("analyze die-hard --format json").exits(0).column("claims"), claims(Some(true)));
+    let part = run("analyze die-hard --max-expanded 3 --format json").exits(3);
+    assert_eq!(part.column("claims"), claims(None));
+    run("analyze die-hard").exits(0).prints("Claims that hold: `unit_costs`, `direct`.");
+    // Neither the tables of the one nor the 2^60 moves of the other may hold these up.
+    run("analyze fifteen 'Hanoi(disks: 60)' --max-expanded 9")
+        .exits(3)
+        .prints("Not checked in full: `unit_costs`, `ranking`, `reverse`, `stronger`.")
+        .prints("Not checked in full: `unit_costs`, `direct`");
+    run("analyze 'Queens(size: @n)' --scan n=4 --format csv")
+        .exits(0)
+        .prints(",scan_n,claims_hold,claims_counterexample\n")
+        .prints(",4,true,\n");
+}
+
+#[test]
 fn the_columns_of_csv_are_the_fields_of_json() {
     let line = "analyze 'Jugs(capacities: [3, 5], goal: Any(@t))' --scan t=4,9 --format";
     let csv = run(&format!("{line} csv")).exits(0).stdout;

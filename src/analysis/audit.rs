@@ -1,15 +1,16 @@
-//! Checks a heuristic against the true costs.
+//! The audit of a puzzle, and its check of the heuristic against the true costs.
 
 use std::fmt;
 
 use super::Unfinished;
+use super::claims::{Claim, Evidence, check_claims, claims_of, enumerate};
 use super::shortest::{UNREACHED, costs_to_goal};
 use crate::limits::Limits;
 use crate::puzzle::{Cost, Describe};
 use crate::run::{Meter, stop_of};
-use crate::space::{Id, Labels, Numbered, ReachableSpace, Size, filled};
+use crate::space::{Id, Labels, Numbered, Powers, ReachableSpace, filled};
 
-/// What is known of a heuristic, over the reachable states.
+/// What is known of a heuristic and of the puzzle's other claims, over the reachable states.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Audit {
@@ -24,6 +25,8 @@ pub struct Audit {
     pub inconsistency: Option<Inconsistency>,
     /// How near it comes to the true cost, if that is known and is above 0 anywhere.
     pub closeness: Option<Closeness>,
+    /// The verdict on each fact that the puzzle declares, and each optional power that it has.
+    pub claims: Vec<Claim>,
 }
 
 /// A state whose estimate is above its true cost. It displays as a sentence.
@@ -89,17 +92,26 @@ impl fmt::Display for Inconsistency {
     }
 }
 
-/// Why a heuristic did not pass its [`audit`]. `Debug` gives the same sentence as `Display`, so
+/// Why a puzzle did not pass its [`audit`]. `Debug` gives the same sentence as `Display`, so
 /// that a test which unwraps it fails in plain words.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AuditFailure {
-    /// It is not admissible.
+    /// Its heuristic is not admissible.
     #[error("the heuristic is not admissible: {0}")]
     Overestimates(Overestimate),
     /// No counterexample was found, but not every state was checked.
     #[error("the audit of the heuristic did not finish: {0}")]
     Unfinished(Unfinished),
+    /// Another of its claims is false.
+    #[error("`{claim}` is wrong: {counterexample}")]
+    #[non_exhaustive]
+    Refuted {
+        /// See [`Claim::name`].
+        claim: &'static str,
+        /// See [`Claim::counterexample`].
+        counterexample: String,
+    },
 }
 
 impl fmt::Debug for AuditFailure {
@@ -108,8 +120,9 @@ impl fmt::Debug for AuditFailure {
     }
 }
 
-/// Proves that the puzzle's heuristic never overestimates on the reachable states, or refutes it.
-/// The [`Audit`] of one that passes says whether it is consistent too, and how close it comes.
+/// Proves on the reachable states that the puzzle's heuristic never overestimates and that each of
+/// its other [claims](Claim) holds, or refutes one. The [`Audit`] of a puzzle that passes says
+/// whether the heuristic is consistent too, and how close it comes.
 ///
 /// ```
 /// use puzzlespace::{Limits, analysis::audit, from_fn};
@@ -126,37 +139,53 @@ impl fmt::Debug for AuditFailure {
 /// ```
 ///
 /// # Errors
-/// The smallest counterexample; or the limit or the fault that left the question open.
+/// The smallest counterexample; or the limit or the fault that left the question open. False unit
+/// costs end the enumeration, as an [`Error::Broken`](crate::Error::Broken) that names the move.
 pub fn audit<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Audit, AuditFailure> {
     audit_ids(&Numbered::new(puzzle), limits)
 }
 
-pub(crate) fn audit_ids(registry: &dyn Labels, limits: &Limits) -> Result<Audit, AuditFailure> {
-    let mut audit = Audit::default();
+pub(crate) fn audit_ids(registry: &dyn Powers, limits: &Limits) -> Result<Audit, AuditFailure> {
+    let mut audit = Audit::unchecked(registry);
     let ended = enumerate_and_audit(registry, limits, &mut audit);
-    match (ended, audit.overestimate.take()) {
-        (Ok(()) | Err(Unfinished::Stopped(_)), Some(found)) => {
-            Err(AuditFailure::Overestimates(found))
-        }
+    let overestimate = audit.overestimate.take().map(AuditFailure::Overestimates);
+    match (ended, overestimate.or_else(|| audit.claims.iter().find_map(Claim::failure))) {
+        (Ok(()) | Err(Unfinished::Stopped(_)), Some(failure)) => Err(failure),
         (Err(unfinished), _) => Err(AuditFailure::Unfinished(unfinished)),
         (Ok(()), None) => Ok(audit),
     }
 }
 
 fn enumerate_and_audit(
-    registry: &dyn Labels,
+    registry: &dyn Powers,
     limits: &Limits,
     audit: &mut Audit,
 ) -> Result<(), Unfinished> {
-    let (space, budget) = ReachableSpace::enumerate(registry, Size::UNLIMITED, limits)?;
+    let (space, budget) = enumerate(registry, limits)?;
     let mut meter = Meter::new(&budget, "auditing");
     let to_goal = costs_to_goal(&space, &mut meter).map_err(Unfinished::from);
-    let ended = to_goal.and_then(|to_goal| audit.fill(registry, &space, &to_goal, &mut meter));
+    let ended = to_goal.and_then(|to_goal| {
+        audit.fill(registry, &space, &to_goal, &mut meter)?;
+        let evidence = Evidence { registry, space: &space, to_goal: &to_goal, limits };
+        check_claims(&mut audit.claims, &evidence, &mut meter)
+    });
     registry.puzzle().check_fault()?;
     space.stopped.or(stop_of(ended)?).map_or(Ok(()), |stop| Err(stop.into()))
 }
 
+impl Claim {
+    /// The failure that this claim makes of an audit, if it is false.
+    pub(crate) fn failure(&self) -> Option<AuditFailure> {
+        let counterexample = self.counterexample.clone()?;
+        Some(AuditFailure::Refuted { claim: self.name, counterexample })
+    }
+}
+
 impl Audit {
+    pub(super) fn unchecked(registry: &dyn Powers) -> Self {
+        Self { claims: claims_of(registry), ..Self::default() }
+    }
+
     /// Records each finding as it is proved. If only part of the space is known, `to_goal` holds
     /// upper bounds: those can show that a heuristic overestimates, but not that it never does.
     pub(super) fn fill(

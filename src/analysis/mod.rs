@@ -1,4 +1,4 @@
-//! Facts about a whole space, the audit of a heuristic, and every optimal solution.
+//! Facts about a whole space, the audit of what a puzzle claims, and every optimal solution.
 //!
 //! A solution ends at its first goal, and two solutions differ if their sequences of states do.
 //! Sums of costs are `u128` here, so none overflows.
@@ -15,6 +15,7 @@
 
 mod audit;
 mod bottlenecks;
+mod claims;
 mod counting;
 mod distances;
 mod lazy_graph;
@@ -22,10 +23,12 @@ mod listing;
 mod shortest;
 mod simple_paths;
 mod solutions;
+mod stronger;
 mod survey;
 
 pub(crate) use audit::audit_ids;
 pub use audit::{Audit, AuditFailure, Closeness, Inconsistency, Overestimate, audit};
+pub use claims::Claim;
 pub use counting::SolutionCount;
 pub use distances::{Distances, distances};
 #[cfg(feature = "cli")]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::bottlenecks::bottlenecks;
+use super::claims::{Evidence, check_claims, enumerate};
 use super::counting::count_optimal;
 use super::shortest::{UNREACHED, costs_from_start, costs_to_goal};
 use super::{Audit, SolutionCount, Unfinished};
@@ -11,7 +12,7 @@ use crate::engine::Count;
 use crate::limits::{Limits, Stop};
 use crate::puzzle::Describe;
 use crate::run::{Error, Meter, stop_of};
-use crate::space::{Id, Labels, Numbered, ReachableSpace, Size};
+use crate::space::{Id, Labels, Numbered, Powers, ReachableSpace};
 
 /// Facts about the states that a puzzle's starts lead to, those beyond a goal included.
 ///
@@ -40,7 +41,7 @@ pub struct Analysis {
     /// Each amount that a state [measures](Describe::measures), with its least cost. After a
     /// limit, amounts may be missing.
     pub measures: BTreeMap<u64, u128>,
-    /// The audit of the heuristic.
+    /// The audit of the heuristic, and of the puzzle's other [claims](Audit::claims).
     pub heuristic: Audit,
 }
 
@@ -62,9 +63,9 @@ pub fn analyze<P: Describe>(puzzle: &P, limits: &Limits) -> Result<Analysis, Err
     survey(&Numbered::new(puzzle), limits)
 }
 
-pub(crate) fn survey(registry: &dyn Labels, limits: &Limits) -> Result<Analysis, Error> {
+pub(crate) fn survey(registry: &dyn Powers, limits: &Limits) -> Result<Analysis, Error> {
     let started = Instant::now();
-    let (mut space, budget) = ReachableSpace::enumerate(registry, Size::UNLIMITED, limits)?;
+    let (mut space, budget) = enumerate(registry, limits)?;
     let histogram = std::mem::take(&mut space.histogram);
     let mut analysis = Analysis {
         count: Count { histogram, stopped: None, elapsed: started.elapsed() },
@@ -77,9 +78,9 @@ pub(crate) fn survey(registry: &dyn Labels, limits: &Limits) -> Result<Analysis,
         hardest_start: None,
         bottlenecks: None,
         measures: BTreeMap::new(),
-        heuristic: Audit::default(),
+        heuristic: Audit::unchecked(registry),
     };
-    let ended = analysis.fill(registry, &space, &mut Meter::new(&budget, "analysing"));
+    let ended = analysis.fill(registry, &space, limits, &mut Meter::new(&budget, "analysing"));
     registry.puzzle().check_fault()?;
     analysis.count.stopped = space.stopped.or(stop_of(ended)?);
     analysis.count.elapsed = started.elapsed();
@@ -90,8 +91,9 @@ impl Analysis {
     /// Records each fact as it is proved, so that a limit loses none.
     fn fill(
         &mut self,
-        registry: &dyn Labels,
+        registry: &dyn Powers,
         space: &ReachableSpace,
+        limits: &Limits,
         meter: &mut Meter<'_>,
     ) -> Result<(), Unfinished> {
         let to_goal = costs_to_goal(space, meter)?;
@@ -116,13 +118,14 @@ impl Analysis {
         }
         self.heuristic.fill(registry, space, &to_goal, meter)?;
         self.measures = measures(registry, &from_start, exact_up_to, meter)?;
-        drop((to_goal, from_start));
+        drop(from_start);
         if space.is_whole() {
             let ids = bottlenecks(space, meter)?;
             let labels = ids.into_iter().map(|id| meter.expand().map(|()| registry.label(id)));
             self.bottlenecks = Some(labels.collect::<Result<_, _>>()?);
         }
-        Ok(())
+        let evidence = Evidence { registry, space, to_goal: &to_goal, limits };
+        check_claims(&mut self.heuristic.claims, &evidence, meter)
     }
 }
 

@@ -12,7 +12,7 @@ use super::output::Output;
 use super::scan::Scans;
 use super::status::{Ending, Failure, Status};
 use crate::limits::Stop;
-use crate::report::{AnalysisReport, Scanned};
+use crate::report::AnalysisReport;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +20,7 @@ Examples:
   puzzlespace analyze 'Jugs(capacities: [2, 3, 7], goal: Any(4), heuristic: Nearest)'
   puzzlespace analyze 'Queens(size: @n)' --scan n=1..9 --format csv";
 
-/// Study a whole space: its size, dead ends, hardest start and solutions, and audit the heuristic
+/// Study a whole space: its size, dead ends, hardest start and solutions, and audit what it claims
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -45,7 +45,7 @@ impl Args {
     pub fn run(&self, context: &Context) -> Ending {
         self.scans.check()?;
         let format = self.output.format;
-        let header = Scanned::header(format, AnalysisReport::FIELDS, self.scans.names());
+        let header = AnalysisReport::header(format, self.scans.names());
         let mut output = Output::new(context, format).headed(header);
         let memory = SharedMemory::default();
         let instances = self.puzzles.scanned(context, &self.scans);

@@ -24,7 +24,7 @@ use crate::limits::Limits;
 use crate::puzzle::{Describe, Facts};
 use crate::run::Error;
 use crate::search::{Options, Searchable};
-use crate::space::{Labels, Numbered};
+use crate::space::{Numbered, Powers};
 pub(crate) use answer::Answer;
 use listing::Listing;
 #[cfg(feature = "cli")]
@@ -45,8 +45,8 @@ pub trait Kind: DeserializeOwned + 'static {
     fn build(self) -> Result<AnyPuzzle, Invalid>;
 }
 
-/// A registry that has labels and can be searched.
-pub(crate) trait NumberedPuzzle: Labels + Searchable {}
+/// A registry that has labels, and can be audited and searched.
+pub(crate) trait NumberedPuzzle: Powers + Searchable {}
 
 impl<P: Describe> NumberedPuzzle for Numbered<&P> {}
 

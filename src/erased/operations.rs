@@ -85,7 +85,7 @@ impl AnyPuzzle {
         analysis::survey(&*self.for_one_run().numbered(), limits)
     }
 
-    /// Checks the heuristic, as [`audit`](analysis::audit) does.
+    /// Checks the heuristic and the other claims, as [`audit`](analysis::audit) does.
     ///
     /// # Errors
     /// As for [`audit`](analysis::audit).

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::page::Page;
 use super::words::{clipped, counted, duration, grouped, heading};
 use super::{CountReport, Format, Record, Scanned};
-use crate::analysis::{Analysis, Inconsistency, Overestimate};
+use crate::analysis::{Analysis, Claim, Inconsistency, Overestimate};
 use crate::erased::AnyPuzzle;
 
 /// People are shown this much of what JSON has in full.
@@ -22,17 +22,29 @@ pub(crate) struct AnalysisReport<'a> {
 }
 
 impl AnalysisReport<'_> {
-    /// The columns of CSV.
-    pub const FIELDS: &'static str = "puzzle,states,histogram,complete,reason,seconds,\
+    /// The columns of CSV that come before those of the scans.
+    const FIELDS: &'static str = "puzzle,states,histogram,complete,reason,seconds,\
         conceivable_states,moves,goals,dead_ends,least_cost,optimal_solutions,zero_cost_cycle,\
         hardest_start_state,hardest_start_cost,heuristic_admissible,heuristic_consistent,\
         heuristic_mean_ratio,heuristic_counterexample";
+
+    /// What goes before the first report.
+    pub fn header<'a>(format: Format, scans: impl Iterator<Item = &'a str>) -> String {
+        let header = Scanned::header(format, Self::FIELDS, scans);
+        // New columns go last, even after the scans', so that no released column moves.
+        header.strip_suffix('\n').map_or_else(String::new, |columns| {
+            format!("{columns},claims_hold,claims_counterexample\n")
+        })
+    }
 
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         let count =
             CountReport { name: self.name, puzzle: self.puzzle, count: &self.analysis.count };
         if !format.is_for_people() {
-            return self.scan.added_to(self.added_to(count.record(), format)).write(out, format);
+            let record = self.scan.added_to(self.added_to(count.record(), format));
+            return record
+                .with_record("claims", Some(self.claims_record(format)))
+                .write(out, format);
         }
         let mut page = Page::new(out, format);
         page.heading(&heading(self.name, self.puzzle))?;
@@ -41,6 +53,9 @@ impl AnalysisReport<'_> {
         }
         page.table(&["", ""], self.facts(), |_| false)?;
         page.paragraph(&self.audit())?;
+        if !self.analysis.heuristic.claims.is_empty() {
+            page.paragraph(&self.claims())?;
+        }
         count.write_histogram(&mut page)?;
         self.write_measures(&mut page)
     }
@@ -85,6 +100,25 @@ impl AnalysisReport<'_> {
             .with_record("heuristic", Some(heuristic.with_record("counterexample", counterexample)))
             .with_strings("bottlenecks", analysis.bottlenecks.as_deref())
             .with_records("measures", Box::new(measures))
+    }
+
+    fn claims_record(&self, format: Format) -> Record<'_> {
+        let claims = &self.analysis.heuristic.claims;
+        let failure = claims.iter().find_map(Claim::failure).map(|failure| failure.to_string());
+        let is_known = failure.is_some() || claims.iter().all(|claim| claim.holds.is_some());
+        let record = Record::default()
+            .with("hold", is_known.then_some(failure.is_none()))
+            .with("counterexample", failure);
+        if format == Format::Csv {
+            return record;
+        }
+        let checks = claims.iter().map(|claim| {
+            Record::default()
+                .with("name", claim.name)
+                .with("holds", claim.holds)
+                .with("counterexample", claim.counterexample.as_deref())
+        });
+        record.with_records("checks", Box::new(checks))
     }
 
     fn facts(&self) -> Vec<Vec<String>> {
@@ -142,6 +176,21 @@ impl AnalysisReport<'_> {
                 it.mean_ratio * 100.0, it.mean_estimate, it.mean_true_cost
             )
         }));
+        lines
+    }
+
+    /// A line for each false claim, one for all that hold, and one for all that are still open.
+    fn claims(&self) -> Vec<String> {
+        let claims = &self.analysis.heuristic.claims;
+        let failures = claims.iter().filter_map(Claim::failure);
+        let mut lines: Vec<_> = failures.map(|failure| format!("{failure}.")).collect();
+        for (holds, words) in [(Some(true), "Claims that hold"), (None, "Not checked in full")] {
+            let chosen = claims.iter().filter(|claim| claim.holds == holds);
+            let names: Vec<_> = chosen.map(|claim| format!("`{}`", claim.name)).collect();
+            if !names.is_empty() {
+                lines.push(format!("{words}: {}.", names.join(", ")));
+            }
+        }
         lines
     }
 

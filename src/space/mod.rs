@@ -16,7 +16,7 @@ pub(crate) use breadth_first::BreadthFirst;
 pub(crate) use edges::{Edges, filled};
 pub(crate) use numbered::Numbered;
 pub(crate) use reachable::{ReachableSpace, Size, check_unit_costs, keep_cheapest};
-pub(crate) use registry::{Duplicates, Labels, Link, StateRegistry};
+pub(crate) use registry::{Duplicates, Labels, Link, Powers, StateRegistry, StrongerIds};
 #[cfg(feature = "cli")]
 pub(crate) use search_space::SearchNode;
 pub(crate) use search_space::{Discipline, SearchSpace};

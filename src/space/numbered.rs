@@ -4,9 +4,10 @@ use std::cell::{Cell, Ref, RefCell};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use super::{Duplicates, Id, Labels, Link, StateRegistry, Store, hash_of};
+use super::registry::{DirectIds, RankingIds};
+use super::{Duplicates, Id, Labels, Link, Powers, StateRegistry, Store, StrongerIds, hash_of};
 use crate::limits::{Budget, Stop};
-use crate::puzzle::{Cost, Describe, Drawing, Puzzle, Reverse};
+use crate::puzzle::{Cost, Describe, Direct, Drawing, Puzzle, Ranking, Reverse, Stronger};
 use crate::run::{Error, Properties, Step, list_steps};
 
 const STATES_BETWEEN_CHECKS: usize = 256;
@@ -198,5 +199,69 @@ impl<P: Describe> Labels for Numbered<&P> {
     #[cfg(feature = "cli")]
     fn grid_position(&self, id: Id) -> Option<(u64, u64)> {
         self.puzzle.grid_position(&self.state(id))
+    }
+}
+
+impl<P: Describe> Powers for Numbered<&P> {
+    fn direct<'a>(&'a self, budget: &'a Budget) -> Option<DirectIds<'a>> {
+        let Direct { start, length, cost, mut steps } = self.puzzle.direct()?;
+        let next_state = Box::new(move || Some(self.id(&steps.next()?.1, budget)));
+        Some(DirectIds { start: self.id(&start, budget), length, cost, next_state })
+    }
+
+    fn ranking(&self) -> Option<Box<dyn RankingIds + '_>> {
+        ranking_ids(self, self.puzzle.ranking())
+    }
+
+    fn stronger(&self) -> Option<Box<dyn StrongerIds + '_>> {
+        stronger_ids(self, self.puzzle.stronger())
+    }
+}
+
+/// Whether `T` is `Infallible`, which stands for an absent power. The compiler generates no code
+/// for a branch that a constant rules out.
+const fn is_absent<T>() -> bool {
+    size_of::<Option<T>>() == 0
+}
+
+fn ranking_ids<'a, P: Puzzle, T: Ranking<P::State> + 'a>(
+    registry: &'a Numbered<&P>,
+    ranking: Option<T>,
+) -> Option<Box<dyn RankingIds + 'a>> {
+    if const { is_absent::<T>() } { None } else { Some(Box::new((registry, ranking?))) }
+}
+
+impl<P: Puzzle, T: Ranking<P::State>> RankingIds for (&Numbered<&P>, T) {
+    fn size(&self) -> u64 {
+        self.1.size()
+    }
+
+    fn rank(&self, id: Id) -> u64 {
+        self.1.rank(&self.0.state(id))
+    }
+
+    fn unrank(&self, rank: u64, budget: &Budget) -> Result<Id, Stop> {
+        self.0.id(&self.1.unrank(rank), budget)
+    }
+}
+
+fn stronger_ids<'a, P: Puzzle, Q: Stronger<P::State> + 'a>(
+    registry: &'a Numbered<&P>,
+    copy: Option<Q>,
+) -> Option<Box<dyn StrongerIds + 'a>> {
+    if const { is_absent::<Q>() } {
+        None
+    } else {
+        Some(Box::new((registry, Numbered::new(Box::new(copy?)))))
+    }
+}
+
+impl<P: Puzzle, Q: Stronger<P::State>> StrongerIds for (&Numbered<&P>, Numbered<Box<Q>>) {
+    fn registry(&self) -> &dyn StateRegistry {
+        &self.1
+    }
+
+    fn original(&self, id: Id, budget: &Budget) -> Result<Id, Stop> {
+        self.0.id(&self.1.puzzle.original(&self.1.state(id)), budget)
     }
 }

@@ -89,3 +89,33 @@ impl dyn Labels + '_ {
         self.move_label(from, registry.cheapest_move(from, to)?.0)
     }
 }
+
+/// A registry that also gives the puzzle's optional powers on ids, so that they can be audited.
+/// They number any state that they meet, reachable or not.
+pub(crate) trait Powers: Labels {
+    fn direct<'a>(&'a self, budget: &'a Budget) -> Option<DirectIds<'a>>;
+    fn ranking(&self) -> Option<Box<dyn RankingIds + '_>>;
+    fn stronger(&self) -> Option<Box<dyn StrongerIds + '_>>;
+}
+
+/// A [`Direct`](crate::Direct) solution, on ids.
+pub(crate) struct DirectIds<'a> {
+    pub start: Result<Id, Stop>,
+    pub length: u64,
+    pub cost: Cost,
+    pub next_state: Box<dyn FnMut() -> Option<Result<Id, Stop>> + 'a>,
+}
+
+/// A [`Ranking`](crate::Ranking), on ids.
+pub(crate) trait RankingIds {
+    fn size(&self) -> u64;
+    fn rank(&self, id: Id) -> u64;
+    fn unrank(&self, rank: u64, budget: &Budget) -> Result<Id, Stop>;
+}
+
+/// A [`Stronger`](crate::Stronger) copy, whose states have ids of their own.
+pub(crate) trait StrongerIds {
+    fn registry(&self) -> &dyn StateRegistry;
+    /// The original's id for the state that the copy's `id` stands for.
+    fn original(&self, id: Id, budget: &Budget) -> Result<Id, Stop>;
+}
