@@ -73,3 +73,34 @@ fn an_unsupported_algorithm_hides_no_other_row() {
     let ran = run("compare tartaglia -a direct,bfs --format json").exits(2);
     assert_eq!(ran.complains("direct on tartaglia").column("length"), json!([7]));
 }
+
+fn counter(heuristic: &str) -> String {
+    format!(
+        r#"Rules(state: ["x: 0..=3 = 0"], moves: [(name: "up", when: "x < 3", then: "x += 1")], goal: "x == 3", {heuristic})"#
+    )
+}
+
+#[test]
+fn a_fault_in_one_run_does_not_spoil_the_next() {
+    let text = counter(r#"heuristic: "1 / (2 - x)""#);
+    let ran = run(&format!("compare '{text}' -a astar,bfs --format json")).exits(2);
+    assert_eq!((ran.column("algorithm"), ran.column("length")), (json!(["bfs"]), json!([3])));
+
+    let puzzle = puzzlespace::Registry::builtin().load(&text).unwrap();
+    let solve =
+        |name: &str| puzzle.solve(&puzzlespace::Options::new().algorithm(name.parse().unwrap()));
+    assert!(solve("astar").is_err());
+    assert_eq!(solve("bfs").unwrap().solution().unwrap().length, 3);
+}
+
+#[test]
+fn a_refuted_estimate_is_named() {
+    let text = counter(r#"heuristic: "if x < 2 { 99 } else { 0 }", admissible: true"#);
+    let ran = run(&format!("compare '{text}' -a astar,auto,bfs --format json")).exits(0);
+    assert_eq!(ran.column("guarantee"), json!(["none", "least-cost", "fewest-moves"]));
+    let refuted = json!({"state": "x=1", "estimate": 99, "cost": 2});
+    assert_eq!(ran.column("refuted_estimate"), json!([refuted, refuted, null]));
+    let sentence = "at x=1 it estimates 99, but a solution from there costs 2";
+    run(&format!("compare '{text}'")).prints(sentence);
+    run(&format!("solve '{text}' -a astar")).prints(sentence).prints("A better solution may exist");
+}

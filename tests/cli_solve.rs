@@ -186,3 +186,31 @@ fn pattern_databases_are_optimal_on_the_fifteen_puzzle() {
     assert_eq!(solved[0]["length"], 55);
     assert_eq!(solved[0]["guarantee"], "least-cost");
 }
+
+#[test]
+fn a_trace_leaves_the_goal_at_the_cost_of_the_solution() {
+    let searches = puzzlespace::Algorithm::all().map(|it| it.name()).filter(|&it| it != "direct");
+    for algorithm in searches {
+        for puzzle in ["reopening", "detour"] {
+            let lines = run(&format!("solve {puzzle} -a {algorithm} --trace --format json")).json();
+            let [.., last, result] = &lines[..] else { panic!("{algorithm} made no trace") };
+            let Some(step) = result["steps"].as_array().and_then(|steps| steps.last()) else {
+                continue;
+            };
+            let frontier = last["frontier"].as_array().unwrap();
+            let goal = frontier.iter().find(|entry| entry["state"] == step["state"]);
+            // Bidirectional search expands the goal itself.
+            assert!(goal.is_some() || algorithm == "bidirectional", "{algorithm} on {puzzle}");
+            assert!(goal.is_none_or(|goal| goal["g"] == result["cost"]), "{algorithm} on {puzzle}");
+        }
+    }
+}
+
+/// Listing turns to the pattern databases after a long first search that did not build them.
+#[test]
+fn several_solutions_of_a_hard_board_are_listed() {
+    let board = "Tiles(start: [[6, 11, 2, 1], [8, 10, 3, 0], [4, 7, 5, 9]])";
+    let ran = run(&format!("solve '{board}' --solutions 2 --show 0 --format json")).exits(0);
+    assert!(ran.json()[0]["expanded"].as_u64().unwrap() > 1 << 18);
+    assert!(ran.json().iter().all(|row| row["cost"] == ran.json()[0]["cost"]));
+}

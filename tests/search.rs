@@ -431,3 +431,91 @@ fn fast_idastar_cuts_cycles_at_any_depth() {
         Search::new(&line).algorithm(Algorithm::FastIdastar).max_expanded(50_000).run().unwrap();
     assert_eq!((outcome.solution().unwrap().length, outcome.stats.expanded), (20_000, 39_999));
 }
+
+#[test]
+fn later_limits_keep_an_earlier_switch_and_listener() {
+    let cancel = Cancel::new();
+    let switch = cancel.clone();
+    let first = Limits::new().cancelled_by(&cancel).on_progress(move |_| switch.cancel());
+    let (puzzle, later) = (endless(), Limits::new().max_time(Duration::from_secs(60)));
+    let outcome = Search::new(&puzzle).limits(&first).limits(&later).run().unwrap();
+    assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Cancelled));
+}
+
+/// The estimate at `B` hides the path A-B-D, of cost 2, and the one at `C` is refuted by A-C-D.
+#[test]
+fn an_estimate_that_the_solution_refutes_voids_the_guarantee() {
+    let moves = &[('A', 'B', 1), ('B', 'D', 1), ('A', 'C', 1), ('C', 'D', 4)];
+    let puzzle = arcs(moves, 'D', &[0, 99, 7, 0]);
+    for algorithm in [Algorithm::Astar, Algorithm::Idastar, Algorithm::FastAstar, Algorithm::Auto] {
+        let outcome = Search::new(&puzzle).algorithm(algorithm).run().unwrap();
+        let refuted = outcome.refuted_estimate.as_ref().unwrap();
+        assert_eq!((refuted.state, refuted.estimate, refuted.cost), ('C', 7, 4), "{algorithm}");
+        let expected = if algorithm == Algorithm::Auto {
+            (2, Guarantee::LeastCost)
+        } else {
+            (5, Guarantee::None)
+        };
+        assert_eq!((outcome.solution().unwrap().cost, outcome.guarantee), expected, "{algorithm}");
+
+        let options = Options::new().algorithm(algorithm);
+        let listed = puzzlespace::analysis::optimal_solutions(&puzzle, &options).unwrap();
+        assert_eq!(Vec::from_iter(listed.map(|solution| solution.unwrap().cost)), [2]);
+    }
+}
+
+/// Counts upwards from 0, and can never reach its goal, -1, which has no predecessor either.
+struct Hopeless;
+
+impl Puzzle for Hopeless {
+    type State = i64;
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = i64> {
+        [0]
+    }
+    fn moves(&self, &n: &i64, mut emit: impl FnMut((), i64)) {
+        (1..=2).filter(|_| n >= 0).for_each(|step| emit((), n + step));
+    }
+    fn is_goal(&self, &n: &i64) -> bool {
+        n == -1
+    }
+    fn reverse(&self) -> Option<impl puzzlespace::Reverse<i64>> {
+        Some(self)
+    }
+}
+
+impl puzzlespace::Reverse<i64> for Hopeless {
+    fn goals(&self) -> impl IntoIterator<Item = i64> {
+        [-1]
+    }
+    fn predecessors(&self, &n: &i64, emit: impl FnMut(i64)) {
+        [n - 1, n - 2].into_iter().filter(|&before| before >= 0).for_each(emit);
+    }
+}
+
+#[test]
+fn bidirectional_ends_when_one_half_is_exhausted() {
+    let search = Search::new(&Hopeless).algorithm(Algorithm::Bidirectional);
+    let outcome = search.max_expanded(1000).run().unwrap();
+    assert!(matches!(outcome.verdict, Verdict::Unsolvable(_)));
+    assert_eq!(outcome.stats.expanded, 2);
+}
+
+#[test]
+fn slow_tests_on_many_starts_obey_a_cancelled_run() {
+    for algorithm in general() {
+        let (cancel, calls) = (Cancel::new(), Cell::new(0));
+        let call = || {
+            calls.set(calls.get() + 1);
+            cancel.cancel();
+        };
+        let puzzle = from_fn(0, |_: &u32| None::<((), u32)>, |_| (call(), false).1)
+            .also_from(1..5000)
+            .with_heuristic(|_| (call(), 1).1);
+        let search = Search::new(&puzzle).algorithm(algorithm);
+        let outcome = search.limits(&Limits::new().cancelled_by(&cancel)).run().unwrap();
+        assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Cancelled), "{algorithm}");
+        assert!(calls.get() < 100, "{algorithm} made {} calls", calls.get());
+    }
+}

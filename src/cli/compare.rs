@@ -119,7 +119,7 @@ impl Args {
         instance: &Instance,
         report: impl FnOnce(&Comparison<'_>) -> std::io::Result<()>,
     ) -> Ending {
-        let (name, puzzle) = (&instance.label(), &instance.load(context)?);
+        let (name, mut puzzle) = (&instance.label(), instance.load(context)?);
         let mut limits = self.limits.limits(context, None);
         limits.time.get_or_insert(DEFAULT_TIME);
         let options = |algorithm: Algorithm| {
@@ -128,15 +128,20 @@ impl Args {
         };
         let (mut rows, mut status) = (Vec::new(), Status::Done);
         for &algorithm in self.algorithms.iter().take_while(|_| !context.cancel.is_cancelled()) {
-            match measure(puzzle, &options(algorithm)) {
+            match measure(&puzzle, &options(algorithm)) {
                 Ok(row) => rows.push(row),
                 Err(error) => {
+                    if matches!(error, Error::Fault(_)) {
+                        // A fault stays set in a puzzle, and would fail the next algorithm too.
+                        puzzle = instance.load(context)?;
+                    }
                     let subject = format!("{algorithm} on {name}");
                     status = context.complain(Failure::about(&subject, error));
                 }
             }
         }
         if !rows.is_empty() {
+            let puzzle = &puzzle;
             let least_cost = least_cost(puzzle, &rows, || options(Algorithm::Auto));
             let (name, scan) = (&instance.name_in(self.output.format), &instance.scan);
             report(&Comparison { name, scan, puzzle, rows, least_cost, width: context.width })?;

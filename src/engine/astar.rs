@@ -71,12 +71,14 @@ fn search<P: Puzzle>(
     let estimate = |state: &P::State| if informed { puzzle.heuristic(state) } else { 0 };
     let mut paths = Paths { store: Store::new(), high_g: Vec::new() };
     let mut open = OpenList::default();
-    for start in puzzle.starts() {
+    for (index, start) in puzzle.starts().into_iter().enumerate() {
+        monitor.check_at_start(index)?;
         let link = ParentLink { parent: paths.store.len() as Id, low_g: 0 };
         paths.store.intern(start, link, budget)?;
     }
     // Ties leave the open list last in, first out.
     for id in (0..paths.store.len() as Id).rev() {
+        monitor.check_at_start(id as usize)?;
         open.push(0, estimate(paths.store.state(id)), id);
     }
 

@@ -25,7 +25,8 @@ fn search<P: Puzzle>(
     let budget = monitor.budget();
     let unit_costs = puzzle.facts().unit_costs;
     let mut store: Store<P::State, Id> = Store::new();
-    for start in puzzle.starts() {
+    for (index, start) in puzzle.starts().into_iter().enumerate() {
+        monitor.check_at_start(index)?;
         if puzzle.is_goal(&start) {
             return Ok(vec![start]);
         }

@@ -26,8 +26,11 @@ fn search(
     let (budget, mut starts, mut goals) = (monitor.budget(), Vec::new(), Vec::new());
     registry.starts(&mut starts, usize::MAX, budget)?;
     // Of several starts that are goals, `pathfinding` would pick one in hash order.
-    if let Some(&start) = starts.iter().find(|&&start| registry.is_goal(start)) {
-        return Ok(Ok(vec![start]).into());
+    for (index, &start) in starts.iter().enumerate() {
+        monitor.check_at_start(index)?;
+        if registry.is_goal(start) {
+            return Ok(Ok(vec![start]).into());
+        }
     }
     registry.goals(&mut goals, budget)?;
 

@@ -32,7 +32,7 @@ pub(crate) fn idastar(
     let tree = Tree::new(registry, monitor);
     // After an interruption, an estimate of 0 lets the next node reach the goal test.
     let estimate = |node: &TreeNode<'_>| {
-        let id = node.id.filter(|_| !tree.adapter.is_interrupted());
+        let id = node.id.filter(|_| !tree.is_interrupted_at(node));
         Saturating(id.map_or(0, |id| registry.estimate(id)))
     };
     let found = textbook::idastar(
@@ -87,8 +87,16 @@ impl<'a, 'm> Tree<'a, 'm> {
         })
     }
 
+    /// `pathfinding` estimates all the starts at once, and they may be many and slow.
+    fn is_interrupted_at(&self, node: &TreeNode<'_>) -> bool {
+        if node.depth == 0 && node.id.is_some_and(|id| id % 16 == 15) {
+            self.budget.check().unwrap_or_else(|stop| self.adapter.interrupt(stop.into()));
+        }
+        self.adapter.is_interrupted()
+    }
+
     fn is_goal(&self, node: &TreeNode<'_>) -> bool {
-        self.adapter.is_interrupted() || node.id.is_some_and(|id| self.registry.is_goal(id))
+        self.is_interrupted_at(node) || node.id.is_some_and(|id| self.registry.is_goal(id))
     }
 
     fn ending(&self, path: Option<Vec<TreeNode<'_>>>) -> Ending<Vec<Id>> {

@@ -22,6 +22,7 @@ pub(crate) fn search_ids(
     if let Err(stop) = registry.starts(&mut starts, usize::MAX, budget) {
         return Err(stop.into()).into();
     }
+    let start_count = registry.len() as Id;
     let (adapter, starts) = (Adapter::new(monitor), RefCell::new(starts));
     let links = |&id: &Id| -> Vec<Link> {
         if id == ROOT {
@@ -37,7 +38,14 @@ pub(crate) fn search_ids(
         links
     };
     let successors = |id: &Id| links(id).into_iter().map(|(to, _)| to);
-    let is_goal = |&id: &Id| adapter.is_interrupted() || id != ROOT && registry.is_goal(id);
+    // `pathfinding` tests or estimates all the starts at once, and they may be many and slow.
+    let is_interrupted_at = |id: Id| {
+        if id < start_count && id % 16 == 15 {
+            budget.check().unwrap_or_else(|stop| adapter.interrupt(stop.into()));
+        }
+        adapter.is_interrupted()
+    };
+    let is_goal = |&id: &Id| is_interrupted_at(id) || id != ROOT && registry.is_goal(id);
     let path = match search {
         GraphSearch::Bfs => textbook::bfs(&ROOT, successors, is_goal),
         GraphSearch::Dfs => textbook::dfs(ROOT, successors, is_goal),
@@ -46,7 +54,7 @@ pub(crate) fn search_ids(
             let successors =
                 |id: &Id| links(id).into_iter().map(move |(to, cost)| (to, scaled(cost, g_weight)));
             let estimate = |&id: &Id| {
-                let is_needed = id != ROOT && h_weight > 0;
+                let is_needed = id != ROOT && h_weight > 0 && !is_interrupted_at(id);
                 scaled(if is_needed { registry.estimate(id) } else { 0 }, h_weight)
             };
             textbook::astar(&ROOT, successors, estimate, is_goal).map(|(path, _)| path)

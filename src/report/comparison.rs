@@ -76,9 +76,10 @@ impl Comparison<'_> {
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         let mut rows = self.rows.iter().map(|row| self.cells(row));
         match format {
-            Format::Json | Format::Csv => {
-                self.rows.iter().try_for_each(|row| self.record(row).write(out, format))
-            }
+            Format::Json => self.rows.iter().try_for_each(|row| {
+                self.record(row).with_refuted_estimate(&row.outcome).write(out, format)
+            }),
+            Format::Csv => self.rows.iter().try_for_each(|row| self.record(row).write(out, format)),
             Format::Text => {
                 writeln!(out, "{}\n", heading(self.name, self.puzzle))?;
                 writeln!(

@@ -1,5 +1,6 @@
 //! The one sentence that sums up a comparison.
 
+use super::record::refuted_estimate;
 use super::words::{counted, grouped, listed};
 use super::{Comparison, Row};
 use crate::puzzle::Cost;
@@ -47,7 +48,7 @@ fn solutions(comparison: &Comparison<'_>) -> Option<String> {
     Some(format!("{}{each} {found}, {judgement}", listed(&costing(worst))))
 }
 
-/// Names the algorithms that would have found the least cost, but for the heuristic.
+/// Says that the heuristic overestimates, where it does so, and which algorithms that misled.
 fn misled(comparison: &Comparison<'_>) -> Option<String> {
     let least = comparison.least_cost.or(comparison.rows.iter().filter_map(Row::cost).min())?;
     let misled = names(&comparison.rows, |row| {
@@ -55,8 +56,10 @@ fn misled(comparison: &Comparison<'_>) -> Option<String> {
             && row.outcome.guarantee == Guarantee::None
             && row.cost().is_some_and(|cost| cost > least)
     });
-    (!misled.is_empty())
-        .then(|| format!("the heuristic overestimates, which misled {}", listed(&misled)))
+    let misled = (!misled.is_empty()).then(|| format!(", which misled {}", listed(&misled)));
+    let refuted = comparison.rows.iter().find_map(|row| refuted_estimate(&row.outcome));
+    let details: String = misled.into_iter().chain(refuted.map(|it| format!(": {it}"))).collect();
+    (!details.is_empty()).then(|| format!("the heuristic overestimates{details}"))
 }
 
 fn names(rows: &[Row], picks: impl Fn(&Row) -> bool) -> Vec<String> {

@@ -112,6 +112,15 @@ impl<'a> Record<'a> {
             .with("seconds", outcome.stats.elapsed.as_secs_f64())
     }
 
+    /// Adds the estimate that a solution showed to be too high, for JSON only.
+    pub(super) fn with_refuted_estimate(self, outcome: &Outcome<(), ()>) -> Self {
+        let refuted = outcome.refuted_estimate.as_ref().map(|refuted| {
+            let record = Self::default().with("state", refuted.label.clone());
+            record.with("estimate", refuted.estimate).with("cost", refuted.cost)
+        });
+        self.with_record("refuted_estimate", refuted)
+    }
+
     /// The header row of a table of records like this one.
     fn header(&self, format: Format) -> String {
         let names: Vec<_> = self.0.iter().map(|(name, _)| &**name).collect();
@@ -196,4 +205,12 @@ pub(super) fn status_and_reason(outcome: &Outcome<(), ()>) -> (&'static str, Opt
         Verdict::Unsolvable(reason) => ("unsolvable", Some(reason.clone())),
         Verdict::Stopped(stop) => ("stopped", Some(stop.to_string())),
     }
+}
+
+/// A clause that names the estimate that a solution showed to be too high.
+pub(super) fn refuted_estimate(outcome: &Outcome<(), ()>) -> Option<String> {
+    let refuted = outcome.refuted_estimate.as_ref()?;
+    let (estimate, cost) = (words::grouped(refuted.estimate), words::grouped(refuted.cost));
+    let state = refuted.label.as_deref().unwrap_or_default();
+    Some(format!("at {state} it estimates {estimate}, but a solution from there costs {cost}"))
 }

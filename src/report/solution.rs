@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::record::refuted_estimate;
 use super::steps::StepWriter;
 use super::words::{counted, duration, grouped, heading, markdown, printable};
 use super::{Format, Record, Scanned, table};
@@ -138,18 +139,14 @@ impl SolveReport<'_> {
     /// What stands above the steps. A list has one heading, and then a line for each solution.
     fn write_opening(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         if self.number.is_none_or(|number| number == 1) {
-            let [heading, verdict, effort] =
-                [heading(self.name, self.puzzle), self.verdict(), self.effort()];
+            let heading = heading(self.name, self.puzzle);
+            let lines = [Some(self.verdict()), self.warning(), Some(self.effort())];
             if format == Format::Markdown {
-                writeln!(
-                    out,
-                    "## {}\n\n{}\n{}",
-                    markdown(&heading),
-                    markdown(&verdict),
-                    markdown(&effort)
-                )?;
+                writeln!(out, "## {}\n", markdown(&heading))?;
+                lines.iter().flatten().try_for_each(|line| writeln!(out, "{}", markdown(line)))?;
             } else {
-                writeln!(out, "{heading}\n{}\n{effort}", printable(&verdict))?;
+                writeln!(out, "{heading}")?;
+                lines.iter().flatten().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
             }
         }
         match self.number.zip(self.outcome.solution()).filter(|_| self.show > 0) {
@@ -176,7 +173,8 @@ impl SolveReport<'_> {
             record.with("state", step.state.label).with("cost", step.cost)
         });
         let record = self.record().with("start", start.map(|start| start.label));
-        record.with_records("steps", Box::new(steps)).write(out, Format::Json)
+        let record = record.with_records("steps", Box::new(steps));
+        record.with_refuted_estimate(self.outcome).write(out, Format::Json)
     }
 
     /// How the run ended, and what may be claimed of its solution.
@@ -205,6 +203,12 @@ impl SolveReport<'_> {
         } else {
             format!("Solved in {moves}, at a cost of {}. {claim}.", grouped(solution.cost))
         }
+    }
+
+    fn warning(&self) -> Option<String> {
+        let remedy =
+            if self.asked == Algorithm::Auto { " So auto searched again without it." } else { "" };
+        Some(format!("The heuristic overestimates: {}.{remedy}", refuted_estimate(self.outcome)?))
     }
 
     /// Which algorithm ran, and the work that it did.

@@ -41,6 +41,12 @@ impl<'a, S> Monitor<'a, S> {
         self.meter.budget
     }
 
+    /// Checks the budget now and then in a loop over the starts, which may be many and slow.
+    #[inline(never)]
+    pub fn check_at_start(&self, index: usize) -> Result<(), Stop> {
+        if index % 16 == 15 { self.budget().check() } else { Ok(()) }
+    }
+
     /// Counts the expansion of `state` and shows it to the observer, unless the driver must end.
     #[inline(always)]
     pub fn expand(&mut self, state: &S, kind: ExpansionKind) -> Result<(), Cause> {

@@ -27,7 +27,7 @@ pub struct Solution<S, M> {
     /// The state that it begins in.
     pub start: S,
     /// Its steps. Of a direct solution longer than 2^20 moves these are the first 1,000, and
-    /// [`direct_steps`](crate::direct_steps) streams them all.
+    /// only these are checked; [`direct_steps`](crate::direct_steps) streams and checks them all.
     pub steps: Vec<Step<S, M>>,
     /// The moves in the whole solution.
     pub length: u64,

@@ -25,13 +25,13 @@ pub(super) fn is_time_for(stronger: &dyn Properties, expanded: u64, limits: &Lim
 }
 
 /// The fastest algorithm that is sure to find the least cost.
-pub(super) fn choose(puzzle: &dyn Properties, has_stronger: bool) -> Algorithm {
+pub(super) fn choose(puzzle: &dyn Properties, has_stronger: bool, budget: &Budget) -> Algorithm {
     let facts = puzzle.facts();
     if puzzle.has_direct() {
         Algorithm::Direct
     } else if facts.solutions_cost_the_same {
         Algorithm::Dfs
-    } else if !facts.unit_costs || !has_stronger && !has_useful_heuristic(puzzle) {
+    } else if !facts.unit_costs || !has_stronger && !has_useful_heuristic(puzzle, budget) {
         choose_uninformed(facts)
     } else if facts.few_cycles && !facts.heuristic_may_overestimate {
         Algorithm::FastIdastar
@@ -45,12 +45,14 @@ pub(super) fn choose_uninformed(facts: Facts) -> Algorithm {
     if facts.unit_costs { Algorithm::FastBfs } else { Algorithm::FastAstar }
 }
 
-fn has_useful_heuristic(puzzle: &dyn Properties) -> bool {
-    let mut is_useful = false;
+fn has_useful_heuristic(puzzle: &dyn Properties, budget: &Budget) -> bool {
+    let (mut is_useful, mut visited) = (false, 0);
     if !puzzle.facts().heuristic_may_overestimate {
         puzzle.visit_start_estimates(&mut |estimate| {
             is_useful = estimate > WEAK_ESTIMATE;
-            !is_useful
+            visited += 1;
+            // A budget remembers its stop, so the driver will report it.
+            !is_useful && (visited % 16 != 0 || budget.check().is_ok())
         });
     }
     is_useful

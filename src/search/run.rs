@@ -86,7 +86,8 @@ impl Run<'_> {
     fn choose_algorithm(&mut self) {
         let puzzle = self.subject.plain.puzzle();
         if self.is_auto() {
-            self.algorithm = auto::choose(puzzle, self.subject.stronger.is_some());
+            self.algorithm =
+                auto::choose(puzzle, self.subject.stronger.is_some(), self.meter.budget);
         }
         let is_left_out = self.is_auto() && puzzle.facts().heuristic_may_overestimate;
         self.is_informed = self.algorithm.is_informed() && !is_left_out;

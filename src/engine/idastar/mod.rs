@@ -38,9 +38,11 @@ fn search<P: Puzzle>(
     monitor: &mut Monitor<'_, P::State>,
 ) -> Result<Vec<P::State>, Cause> {
     let facts = puzzle.facts();
-    let mut next_bound = puzzle.starts().into_iter().map(|start| puzzle.heuristic(&start)).min();
+    // No start is within a bound below its estimate, so the first iteration may only find the next.
+    let mut next_bound = Some(0);
     while let Some(bound) = next_bound.take() {
-        for start in puzzle.starts() {
+        for (index, start) in puzzle.starts().into_iter().enumerate() {
+            monitor.check_at_start(index)?;
             let iteration = match puzzle.heuristic(&start) {
                 h if h > bound => Iteration::Exceeded(Some(h)),
                 _ if facts.unit_costs && facts.few_cycles => {
