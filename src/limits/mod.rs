@@ -37,6 +37,9 @@ pub struct Limits {
     pub(crate) cancel: Cancel,
     pub(crate) cache: Cache,
     pub(crate) progress: Option<ProgressListener>,
+    /// Whether the switch and the cache are the caller's, and not the default ones.
+    pub(crate) is_cancel_set: bool,
+    pub(crate) is_cache_set: bool,
 }
 
 impl Limits {
@@ -72,13 +75,13 @@ impl Limits {
 
     /// Lets another thread stop the run.
     pub fn cancelled_by(mut self, cancel: &Cancel) -> Self {
-        self.cancel = cancel.clone();
+        (self.cancel, self.is_cancel_set) = (cancel.clone(), true);
         self
     }
 
     /// Where pattern databases are kept. Clones of one `Limits` share them in memory by default.
     pub fn cache(mut self, cache: &Cache) -> Self {
-        self.cache = cache.clone();
+        (self.cache, self.is_cache_set) = (cache.clone(), true);
         self
     }
 
@@ -86,6 +89,23 @@ impl Limits {
     pub fn on_progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.progress = Some(Arc::new(listener));
         self
+    }
+
+    /// These limits, with whatever they leave unset taken from `earlier`.
+    pub(crate) fn or(&self, earlier: Self) -> Self {
+        let keeps_cancel = earlier.is_cancel_set && !self.is_cancel_set;
+        let keeps_cache = earlier.is_cache_set && !self.is_cache_set;
+        Self {
+            time: self.time.or(earlier.time),
+            memory: self.memory.or(earlier.memory),
+            expanded: self.expanded.or(earlier.expanded),
+            threads: self.threads.or(earlier.threads),
+            cancel: if keeps_cancel { earlier.cancel } else { self.cancel.clone() },
+            cache: if keeps_cache { earlier.cache } else { self.cache.clone() },
+            progress: self.progress.clone().or(earlier.progress),
+            is_cancel_set: self.is_cancel_set || keeps_cancel,
+            is_cache_set: self.is_cache_set || keeps_cache,
+        }
     }
 
     /// The limit on resident memory that was set, or else the default one.

@@ -81,15 +81,9 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
-    /// Takes these limits. One on time, memory or expansions that they do not set stays as it was.
+    /// Takes these limits. Whatever they do not set, such as a switch or a cache, stays as it was.
     pub fn limits(mut self, limits: &Limits) -> Self {
-        let Limits { time, memory, expanded, .. } = self.options.limits;
-        self.options.limits = Limits {
-            time: limits.time.or(time),
-            memory: limits.memory.or(memory),
-            expanded: limits.expanded.or(expanded),
-            ..limits.clone()
-        };
+        self.options.limits = limits.or(self.options.limits);
         self
     }
 
