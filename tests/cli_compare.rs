@@ -99,7 +99,8 @@ fn a_refuted_estimate_is_named() {
     let ran = run(&format!("compare '{text}' -a astar,auto,bfs --format json")).exits(0);
     assert_eq!(ran.column("guarantee"), json!(["none", "least-cost", "fewest-moves"]));
     let refuted = json!({"state": "x=1", "estimate": 99, "cost": 2});
-    assert_eq!(ran.column("refuted_estimate"), json!([refuted, refuted, null]));
+    let found = Vec::from_iter(ran.json().iter().map(|row| row.get("refuted_estimate").cloned()));
+    assert_eq!(found, [Some(refuted.clone()), Some(refuted), None]);
     let sentence = "at x=1 it estimates 99, but a solution from there costs 2";
     run(&format!("compare '{text}'")).prints(sentence);
     run(&format!("solve '{text}' -a astar")).prints(sentence).prints("A better solution may exist");

@@ -205,12 +205,3 @@ fn a_trace_leaves_the_goal_at_the_cost_of_the_solution() {
         }
     }
 }
-
-/// Listing turns to the pattern databases after a long first search that did not build them.
-#[test]
-fn several_solutions_of_a_hard_board_are_listed() {
-    let board = "Tiles(start: [[6, 11, 2, 1], [8, 10, 3, 0], [4, 7, 5, 9]])";
-    let ran = run(&format!("solve '{board}' --solutions 2 --show 0 --format json")).exits(0);
-    assert!(ran.json()[0]["expanded"].as_u64().unwrap() > 1 << 18);
-    assert!(ran.json().iter().all(|row| row["cost"] == ran.json()[0]["cost"]));
-}

@@ -519,3 +519,42 @@ fn slow_tests_on_many_starts_obey_a_cancelled_run() {
         assert!(calls.get() < 100, "{algorithm} made {} calls", calls.get());
     }
 }
+
+/// A long line. As a stronger copy of itself, it has no start until it is prepared.
+struct Line(Cell<bool>);
+
+impl Puzzle for Line {
+    type State = u32;
+    type Move = ();
+
+    fn starts(&self) -> impl IntoIterator<Item = u32> {
+        assert!(self.0.get(), "a stronger copy is prepared before it is searched");
+        [0]
+    }
+    fn moves(&self, &n: &u32, mut emit: impl FnMut((), u32)) {
+        emit((), n + 1);
+    }
+    fn is_goal(&self, &n: &u32) -> bool {
+        n == 270_000
+    }
+    fn prepare(&self, _: &Budget) -> Result<(), Stop> {
+        self.0.set(true);
+        Ok(())
+    }
+    fn stronger(&self) -> Option<impl Stronger<u32>> {
+        Some(Line(Cell::new(false)))
+    }
+}
+
+impl Stronger<u32> for Line {
+    fn original(&self, &n: &u32) -> u32 {
+        n
+    }
+}
+
+#[test]
+fn listing_prepares_a_stronger_copy_that_the_first_search_did_not_use() {
+    let (line, options) = (Line(Cell::new(true)), Options::new().algorithm(Algorithm::FastAstar));
+    let listed = puzzlespace::analysis::optimal_solutions(&line, &options).unwrap();
+    assert_eq!(Vec::from_iter(listed.map(|solution| solution.unwrap().length)), [270_000]);
+}

@@ -112,13 +112,13 @@ impl<'a> Record<'a> {
             .with("seconds", outcome.stats.elapsed.as_secs_f64())
     }
 
-    /// Adds the estimate that a solution showed to be too high, for JSON only.
+    /// Adds the estimate that a solution showed to be too high, if there is one. For JSON only.
     pub(super) fn with_refuted_estimate(self, outcome: &Outcome<(), ()>) -> Self {
         let refuted = outcome.refuted_estimate.as_ref().map(|refuted| {
             let record = Self::default().with("state", refuted.label.clone());
             record.with("estimate", refuted.estimate).with("cost", refuted.cost)
         });
-        self.with_record("refuted_estimate", refuted)
+        if refuted.is_some() { self.with_record("refuted_estimate", refuted) } else { self }
     }
 
     /// The header row of a table of records like this one.
