@@ -22,7 +22,7 @@ export const browser = await chromium.launch({ executablePath, args: ["--disable
 
 const run = (args) => execFileSync(command, args, { encoding: "utf8", stdio: "pipe" });
 
-/** The rows that `compare` gives for these arguments, with no hurry. */
+/** The rows that `compare` gives for these arguments, with a generous time limit. */
 export function compare(args) {
   const lines = run(["compare", ...args, "--format", "json", "--max-time", "10m"]);
   return lines
@@ -72,9 +72,9 @@ export async function paintedTexts(page, key) {
       texts.length = 0;
       clearRect.apply(context, box);
     };
-    context.fillText = (text, x, y, most) => {
+    context.fillText = (text, x, y, maxWidth) => {
       texts.push({ text, x, y });
-      fillText.call(context, text, x, y, most);
+      fillText.call(context, text, x, y, maxWidth);
     };
     return texts;
   });

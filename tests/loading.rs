@@ -1,4 +1,4 @@
-//! Puzzle text as people type it: near misses get a message that names the cause and the mend.
+//! Puzzle text as people type it: near misses get a message that names the cause and the fix.
 
 use puzzlespace::{LoadError, Options, Registry};
 
@@ -7,7 +7,7 @@ fn error(text: &str) -> LoadError {
 }
 
 #[test]
-fn near_misses_name_the_cause_the_place_and_the_mend() {
+fn near_misses_name_the_cause_the_place_and_the_fix() {
     #[rustfmt::skip]
     let cases = [
         ("jugs(capacities: [3, 5], goal: Any(4))", "no kind of puzzle", "jugs", "`Jugs`"),
@@ -46,12 +46,12 @@ fn near_misses_name_the_cause_the_place_and_the_mend() {
         ("[Jugs(capacities: [3], goal: Any(3)),\n Jugs(capacities: [3], goal: All([Any(1), In(\"Q\", 1)]))]", "no jug", "\"Q\"", "named A"),
     ];
     let mut wrong = Vec::new();
-    for (text, cause, marked, mend) in cases {
+    for (text, cause, marked, fix) in cases {
         let error = error(text);
         let (source, span) = error.place().unwrap();
         let is_right = error.message().contains(cause)
             && &source[span.clone()] == marked
-            && error.hint().is_some_and(|hint| hint.contains(mend));
+            && error.hint().is_some_and(|hint| hint.contains(fix));
         if !is_right {
             wrong.push(format!("{text}\n  {error}, marking {:?}", &source[span]));
         }

@@ -1,6 +1,5 @@
 //! Works on many puzzles at once, and writes their reports in order.
 
-use crate::limits::threads_to_use;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -9,15 +8,20 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use std::thread;
 
 use super::context::Context;
+use super::instance::Instance;
 use super::output::Output;
 use super::status::{Ending, Failure};
+use crate::limits::threads_to_use;
 
-/// These bound what waits behind a slow puzzle: the reports, and the chunks of each.
-const MOST_REPORTS: usize = 256;
-const MOST_CHUNKS: usize = 16;
+/// These bound the output that is buffered while an earlier puzzle is still running.
+const MAX_QUEUED_REPORTS: usize = 256;
+const MAX_QUEUED_CHUNKS: usize = 16;
 const CHUNK_BYTES: usize = 8 << 10;
-/// The stack that a puzzle gets alone, on the main thread.
+/// As large as the main thread's stack, so that a puzzle can recurse as deeply in a batch as alone.
 const STACK_BYTES: usize = 8 << 20;
+
+type Item = Result<Instance, Failure>;
+type Work<'a> = &'a (dyn Fn(Item, &mut dyn Write) -> Ending + Sync);
 
 enum Message {
     Chunk(Vec<u8>),
@@ -26,28 +30,39 @@ enum Message {
 
 /// Calls `work` on each item, on up to `threads` threads, and streams what it writes to `output`
 /// in the order of the items.
-pub(super) fn in_order<T: Send>(
+pub(super) fn in_order(
     context: &Context,
     output: &mut Output<'_>,
-    mut items: impl Iterator<Item = T> + Send,
+    mut items: impl Iterator<Item = Item> + Send,
     threads: Option<NonZeroUsize>,
-    work: impl Fn(T, &mut dyn Write) -> Ending + Sync,
+    work: impl Fn(Item, &mut dyn Write) -> Ending + Sync,
+) -> Ending {
+    run_batch(context, output, &mut items, threads, &work)
+}
+
+/// Not generic, so that the threads and channels are compiled once for all the commands.
+fn run_batch(
+    context: &Context,
+    output: &mut Output<'_>,
+    items: &mut (dyn Iterator<Item = Item> + Send),
+    threads: Option<NonZeroUsize>,
+    work: Work<'_>,
 ) -> Ending {
     let threads = threads_to_use(threads.map(NonZeroUsize::get));
-    let first: Vec<T> = items.by_ref().take(threads.min(MOST_REPORTS)).collect();
+    let first: Vec<Item> = items.take(threads.min(MAX_QUEUED_REPORTS)).collect();
     let threads = first.len();
     let items = first.into_iter().chain(items).take_while(|_| !context.cancel.is_cancelled());
     let items = Mutex::new(items.fuse());
     thread::scope(|scope| {
-        let (queue, reports) = sync_channel(MOST_REPORTS);
+        let (queue, reports) = sync_channel(MAX_QUEUED_REPORTS);
         for _ in (0..threads).filter(|_| threads > 1) {
-            let (queue, items, work) = (queue.clone(), &items, &work);
+            let (queue, items) = (queue.clone(), &items);
             let worker = thread::Builder::new().stack_size(STACK_BYTES);
-            // The work of a thread that cannot start falls to the others, or to the loop below.
-            let _ = worker.spawn_scoped(scope, move || serve(items, &queue, work));
+            // If a thread cannot start, the other threads or the loop below do its share.
+            let _ = worker.spawn_scoped(scope, move || run_worker(items, &queue, work));
         }
         drop(queue);
-        relay(reports, output).inspect_err(|_| context.cancel.cancel())
+        forward_reports(reports, output).inspect_err(|_| context.cancel.cancel())
     })?;
     for item in items.into_inner().unwrap_or_else(PoisonError::into_inner) {
         let ending = work(item, output);
@@ -56,37 +71,40 @@ pub(super) fn in_order<T: Send>(
     Ok(output.status())
 }
 
-fn serve<T>(
-    items: &Mutex<impl Iterator<Item = T>>,
+fn run_worker(
+    items: &Mutex<impl Iterator<Item = Item>>,
     queue: &SyncSender<Receiver<Message>>,
-    work: impl Fn(T, &mut dyn Write) -> Ending,
+    work: Work<'_>,
 ) -> Option<()> {
     loop {
-        let (sender, report) = sync_channel(MOST_CHUNKS);
-        // Taking an item and a place in the queue under one lock is what keeps the order.
+        let (sender, report) = sync_channel(MAX_QUEUED_CHUNKS);
+        // Taking the item and queueing its report under one lock keeps the reports in order.
         let item = {
             let mut items = items.lock().ok()?;
             let item = items.next()?;
             queue.send(report).ok()?;
             item
         };
-        let mut chunks = BufWriter::with_capacity(CHUNK_BYTES, Chunks(&sender));
+        let mut chunks = BufWriter::with_capacity(CHUNK_BYTES, ChunkSender(&sender));
         let ending = work(item, &mut chunks);
         chunks.flush().ok()?;
         sender.send(Message::End(ending)).ok()?;
     }
 }
 
-fn relay(reports: Receiver<Receiver<Message>>, output: &mut Output<'_>) -> Result<(), Failure> {
+fn forward_reports(
+    reports: Receiver<Receiver<Message>>,
+    output: &mut Output<'_>,
+) -> Result<(), Failure> {
     reports.into_iter().flatten().try_for_each(|message| match message {
         Message::Chunk(bytes) => Ok(output.write_all(&bytes)?),
         Message::End(ending) => output.end_report(ending),
     })
 }
 
-struct Chunks<'a>(&'a SyncSender<Message>);
+struct ChunkSender<'a>(&'a SyncSender<Message>);
 
-impl Write for Chunks<'_> {
+impl Write for ChunkSender<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.send(Message::Chunk(bytes.to_vec())).map_err(|_| ErrorKind::BrokenPipe)?;
         Ok(bytes.len())
@@ -97,28 +115,30 @@ impl Write for Chunks<'_> {
     }
 }
 
-/// The memory limit is on the whole process, so a run may be stopped for what others hold.
+/// Retries runs that hit the memory limit. The limit applies to the whole process, so a run may be
+/// stopped because of memory that other runs hold.
 #[derive(Default)]
 pub(super) struct SharedMemory {
-    floor: RwLock<()>,
+    /// Every run holds this for reading, except a retry, which holds it for writing.
+    exclusion: RwLock<()>,
     started: AtomicU64,
     ended: AtomicU64,
 }
 
 impl SharedMemory {
-    /// Calls `run`, and again with no other run beside it if it ran out of memory in company.
-    pub fn run<T>(&self, run: impl Fn() -> T, ran_out: impl FnOnce(&T) -> bool) -> T {
-        let shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
+    /// Calls `run`. If it hits the memory limit while other runs are active, retries it alone.
+    pub fn run<T>(&self, run: impl Fn() -> T, hit_memory_limit: impl FnOnce(&T) -> bool) -> T {
+        let shared = self.exclusion.read().unwrap_or_else(PoisonError::into_inner);
         let ended_before = self.ended.load(SeqCst);
         self.started.fetch_add(1, SeqCst);
         let result = run();
-        let had_company = self.started.load(SeqCst) > ended_before + 1;
+        let overlapped = self.started.load(SeqCst) > ended_before + 1;
         self.ended.fetch_add(1, SeqCst);
         drop(shared);
-        if !(had_company && ran_out(&result)) {
+        if !(overlapped && hit_memory_limit(&result)) {
             return result;
         }
-        let _alone = self.floor.write().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self.exclusion.write().unwrap_or_else(PoisonError::into_inner);
         run()
     }
 }
@@ -130,7 +150,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_run_that_had_company_is_tried_again() {
+    fn only_a_run_that_overlapped_another_is_retried() {
         let (memory, calls) = (SharedMemory::default(), AtomicU64::new(0));
         memory.run(|| calls.fetch_add(1, SeqCst), |_| true);
         assert_eq!(calls.swap(0, SeqCst), 1);

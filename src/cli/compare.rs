@@ -19,8 +19,8 @@ use crate::run::Error;
 use crate::search::{Algorithm, Guarantee, Options};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// More puzzles than this get a line each, and not a table.
-const MOST_TABLES: usize = 12;
+/// With more puzzles than this, each gets one line in place of a table.
+const MAX_TABLES: usize = 12;
 
 const EXAMPLES: &str = "\
 Each run gets 10s, unless --max-time says otherwise.
@@ -70,9 +70,9 @@ impl Args {
         let format = self.output.format;
         let mut summary = format.is_for_people().then(|| Summary::new(&self.algorithms));
         let mut instances = self.puzzles.scanned(context, &self.scans);
-        let ahead = if format.is_for_people() { MOST_TABLES + 1 } else { 0 };
+        let ahead = if format.is_for_people() { MAX_TABLES + 1 } else { 0 };
         let first: Vec<_> = instances.by_ref().take(ahead).collect();
-        let brief = (first.len() > MOST_TABLES)
+        let brief = (first.len() > MAX_TABLES)
             .then_some(BriefTable { algorithms: &self.algorithms, format });
         let mut output = match &brief {
             Some(brief) => Output::new(context, format).headed(brief.header()).unspaced(),

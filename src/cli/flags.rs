@@ -12,8 +12,8 @@ use crate::limits::Limits;
 use crate::report::Format;
 use crate::search::{Algorithm, Options};
 
-/// No process runs in less, so a smaller limit lacks its unit.
-const LEAST_MEMORY: u64 = 1_000_000;
+/// No process runs in fewer bytes, so a smaller limit means that its unit was forgotten.
+const MIN_MEMORY: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct FormatFlag {
@@ -62,7 +62,7 @@ pub(super) struct SearchFlags {
 }
 
 impl SearchFlags {
-    /// The flags that differ from their defaults, each after a space, for a command to paste.
+    /// The flags that differ from their defaults, each after a space, to append to a command line.
     pub fn as_arguments(&self) -> String {
         let is_weighted = self.weight != Options::new().weight;
         let weight = if is_weighted { format!(" --weight {}", self.weight) } else { String::new() };
@@ -120,7 +120,7 @@ fn time(text: &str) -> Result<Duration, &'static str> {
 
 fn memory(text: &str) -> Result<u64, &'static str> {
     let bytes = text.parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64());
-    let bytes = bytes.filter(|&bytes| bytes >= LEAST_MEMORY);
+    let bytes = bytes.filter(|&bytes| bytes >= MIN_MEMORY);
     bytes.ok_or("expected a size of 1MB or more, such as 500MB or 2GB")
 }
 

@@ -1,4 +1,4 @@
-//! From the command line's words to puzzles: word → source → text → instances.
+//! Turns the PUZZLE arguments into puzzles: argument → source → text → instances.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -36,24 +36,24 @@ fn amount(text: &str) -> Result<u64, &'static str> {
 impl Puzzles {
     /// Every puzzle, in order, once for each combination of `scans`. Files are read only as they
     /// are reached, and none after Ctrl-C.
-    pub fn scanned(
-        &self,
-        context: &Context,
-        scans: &Scans,
-    ) -> impl Iterator<Item = Result<Instance, Failure>> + Send {
+    pub fn scanned<'a>(
+        &'a self,
+        context: &'a Context,
+        scans: &'a Scans,
+    ) -> Box<dyn Iterator<Item = Result<Instance, Failure>> + Send + 'a> {
         let classic = self.target.map(|target| {
             Ok(Source::Text(format!("Jugs(capacities: {:?}, goal: Any({target}))", self.jugs)))
         });
-        let sources = self.words.iter().flat_map(|word| each_or_failure(Source::named(word)));
+        let sources = self.words.iter().flat_map(|word| flatten_result(Source::named(word)));
         let texts = sources.chain(classic).map(|source| source?.read());
         let checked = texts.map(move |text| text?.checked(context, scans));
         let families =
-            checked.flat_map(move |text| each_or_failure(text.map(|text| text.expanded(scans))));
-        let instances = families.flat_map(|file| each_or_failure(file.and_then(|file| file)));
-        instances.take_while(|_| !context.cancel.is_cancelled())
+            checked.flat_map(move |text| flatten_result(text.map(|text| text.expanded(scans))));
+        let instances = families.flat_map(|file| flatten_result(file.and_then(|file| file)));
+        Box::new(instances.take_while(|_| !context.cancel.is_cancelled()))
     }
 
-    /// What was typed, if that is one word.
+    /// The PUZZLE argument, if there is exactly one and it is not standard input.
     pub fn only_word(&self) -> Option<String> {
         let [word] = &self.words[..] else { return None };
         (self.target.is_none() && word != "-").then(|| word.to_string_lossy().into_owned())
@@ -64,7 +64,7 @@ impl Puzzles {
         words.help("One puzzle: a file, `-` for standard input, a built-in puzzle, or RON text")
     }
 
-    /// The one puzzle of a command that takes no more.
+    /// The puzzle of a command that takes exactly one.
     pub fn single(&self, context: &Context) -> Result<Instance, Failure> {
         let mut instances = self.scanned(context, Scans::NONE);
         match (instances.next().transpose()?, instances.next()) {
@@ -77,14 +77,15 @@ impl Puzzles {
     }
 }
 
-fn each_or_failure<I: IntoIterator>(
+/// Each item as `Ok`, or the one failure as `Err`.
+fn flatten_result<I: IntoIterator>(
     items: Result<I, Failure>,
 ) -> impl Iterator<Item = Result<I::Item, Failure>> {
     let (items, failure) = items.map_or_else(|e| (None, Some(e)), |items| (Some(items), None));
     items.into_iter().flatten().map(Ok).chain(failure.map(Err))
 }
 
-/// The built-in puzzle of this name, in any case.
+/// The built-in puzzle of this name, ignoring case.
 pub(super) fn built_in(name: &str) -> Option<Embedded> {
     embedded().find(|puzzle| puzzle.name.eq_ignore_ascii_case(name))
 }
@@ -115,7 +116,7 @@ impl Source {
         } else if text.contains(['(', '[', '{']) && !paths::is_ron(path) {
             Self::Text(text.into_owned())
         } else if path.try_exists().is_err() {
-            // Reading it says what stands in the way.
+            // The path cannot be examined. Trying to read it gives the error that says why.
             Self::Path(path.to_owned())
         } else {
             return Err(paths::not_found(path));

@@ -1,4 +1,4 @@
-//! From a text to its puzzles: one for each combination of the scans, and each item of a list.
+//! Splits a text into its puzzles: one for each combination of the scans, and each item of a list.
 
 use std::sync::Arc;
 
@@ -12,9 +12,9 @@ use crate::report::{Format, Scanned};
 
 /// A text that has been read.
 pub(super) struct Text {
-    /// What errors call it.
+    /// Its name in errors.
     pub origin: String,
-    /// What results call it. Text from the command line stands for itself.
+    /// Its name in results. RON typed on the command line has none, and is shown as its own name.
     pub stem: Option<String>,
     /// Whether `origin` gives the same text when it is typed as a PUZZLE.
     pub can_be_named: bool,
@@ -22,7 +22,8 @@ pub(super) struct Text {
 }
 
 impl Text {
-    /// Refuses a text whose `@NAME`s are not the scans' names, once and not for each combination.
+    /// Checks that the text's `@NAME`s match the scans' names. Doing so here reports a mismatch
+    /// once, and not for each combination.
     pub fn checked(self, context: &Context, scans: &Scans) -> Result<Self, Failure> {
         let refuse =
             |message, hint| Failure::loading(&self.origin, LoadError::new(message, Some(hint)));
@@ -42,7 +43,8 @@ impl Text {
         }
     }
 
-    /// Only the parser knows whether an `@` that is left over is in a string or a comment.
+    /// An `@NAME` that no scan gives a value. An `@` may also be in a string or a comment, so this
+    /// parses the text and looks for an error at one.
     fn unscanned_name(&self, context: &Context, scans: &Scans) -> Option<String> {
         let first = scans.combinations().next().filter(|_| self.text.contains('@'))?;
         let text = Some(substitute(&self.text, &first)).filter(|text| text.contains('@'))?;
@@ -88,7 +90,7 @@ struct File {
     document: Document,
 }
 
-/// One puzzle, yet to be loaded, so that the thread that solves it does that too.
+/// One puzzle that is not loaded yet, so that a batch can load its puzzles in parallel.
 pub(super) struct Instance {
     pub name: String,
     pub scan: Scanned,
@@ -111,7 +113,7 @@ impl Instance {
         }
     }
 
-    /// Records have a field of their own for the scanned values.
+    /// Its name in a report. JSON and CSV leave out the scanned values, which have their own field.
     pub fn name_in(&self, format: Format) -> String {
         if format.is_for_people() { self.label() } else { self.name.clone() }
     }

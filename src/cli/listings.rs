@@ -94,7 +94,7 @@ pub(super) struct Completions {
 
 impl Completions {
     pub fn run(&self, context: &Context, mut command: clap::Command) -> Ending {
-        // A program with kinds of its own has a name of its own too.
+        // A program that calls `cli::main` with its own kinds is not called `puzzlespace`.
         let program = std::env::args_os().next().map(|path| paths::stem(path.as_ref()));
         let program = program.unwrap_or_else(|| command.get_name().to_owned());
         // Into memory first, since `generate` panics if it cannot write.

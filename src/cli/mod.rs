@@ -90,13 +90,14 @@ pub fn main(registry: Registry) -> ExitCode {
     let ending = match Command::try_parse() {
         Ok(command) => command.run(&context),
         Err(usage) if usage.use_stderr() => {
-            // With no standard error, there is nowhere left to complain.
+            // A failure to write to standard error cannot be reported anywhere.
             let _ = usage.print();
             Ok(Status::BadInput)
         }
         Err(help) => help.print().map(|()| Status::Done).map_err(Into::into),
     };
     let status = ending.unwrap_or_else(|failure| context.complain(failure));
+    // Clears the progress line.
     context.progress.hidden(|| ());
     if interrupt::is_interrupted() { Status::Interrupted } else { status }.into()
 }

@@ -9,11 +9,11 @@ use crate::report::Format;
 pub(super) struct Output<'a> {
     context: &'a Context,
     stream: BufWriter<Stdout<'a>>,
-    /// What stands between two reports.
+    /// The text between two reports.
     separator: &'static str,
-    /// What is due before the next byte: the header, or the separator.
-    lead: Option<String>,
-    /// The worst ending so far.
+    /// The header or the separator, if one must be written before the next byte.
+    prefix: Option<String>,
+    /// The worst status so far.
     status: Status,
 }
 
@@ -23,7 +23,7 @@ impl<'a> Output<'a> {
             context,
             stream: BufWriter::with_capacity(1 << 16, Stdout(context)),
             separator: if format.is_for_people() { "\n" } else { "" },
-            lead: Some(String::new()),
+            prefix: Some(String::new()),
             status: Status::Done,
         }
     }
@@ -38,7 +38,7 @@ impl<'a> Output<'a> {
 
     /// Writes `header` before the first report, if there turns out to be one.
     pub fn headed(self, header: String) -> Self {
-        Self { lead: Some(header), ..self }
+        Self { prefix: Some(header), ..self }
     }
 
     /// Puts nothing between the reports, which are the rows of one table.
@@ -46,10 +46,10 @@ impl<'a> Output<'a> {
         Self { separator: "", ..self }
     }
 
-    /// Sends out the report on one puzzle, and notes how it ended. Only a failure of the output
-    /// itself is passed on: any other is printed, and hides nothing that follows.
+    /// Flushes the report on one puzzle, and records its status. A failure to write is returned.
+    /// Any other failure is printed, so that the batch goes on.
     pub fn end_report(&mut self, ending: Ending) -> Result<(), Failure> {
-        self.lead.get_or_insert_with(|| self.separator.to_owned());
+        self.prefix.get_or_insert_with(|| self.separator.to_owned());
         let status = match ending {
             Err(Failure::Output(error)) => return Err(error.into()),
             ending => {
@@ -68,8 +68,8 @@ impl<'a> Output<'a> {
 
 impl Write for Output<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(lead) = self.lead.take() {
-            self.stream.write_all(lead.as_bytes())?;
+        if let Some(prefix) = self.prefix.take() {
+            self.stream.write_all(prefix.as_bytes())?;
         }
         self.stream.write(bytes)
     }
@@ -79,7 +79,7 @@ impl Write for Output<'_> {
     }
 }
 
-/// Standard output, kept clear of the progress line.
+/// Standard output, which clears the progress line before each write.
 struct Stdout<'a>(&'a Context);
 
 impl Write for Stdout<'_> {

@@ -15,7 +15,7 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The `.ron` files directly in `folder`, but for hidden ones, with `2.ron` before `10.ron`.
+/// The `.ron` files directly in `folder`, except hidden ones, with `2.ron` before `10.ron`.
 pub(super) fn puzzle_files(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let name = folder.to_string_lossy();
     let entries = visible_entries(folder)
@@ -67,7 +67,7 @@ fn visible_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(entries.iter().map(fs::DirEntry::path).collect())
 }
 
-/// Orders runs of digits as numbers, and letters whatever their case.
+/// A key for natural sort order: runs of digits compare as numbers, and case is ignored.
 fn natural_key(name: &str) -> Vec<(u128, Vec<u8>)> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let number = |run| String::from_utf8_lossy(run).parse().unwrap_or(u128::MAX);

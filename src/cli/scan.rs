@@ -4,7 +4,7 @@ use super::status::Failure;
 use crate::report::words::grouped;
 use crate::report::{Scanned, ScannedValue};
 
-const MOST_COMBINATIONS: u64 = 10_000_000;
+const MAX_COMBINATIONS: u64 = 10_000_000;
 
 #[derive(Default, clap::Args)]
 pub(super) struct Scans {
@@ -17,13 +17,13 @@ pub(super) struct Scans {
 #[derive(Clone)]
 struct Scan {
     name: String,
-    /// Each run of values, after the number of values before it.
-    runs: Vec<(u64, Run)>,
+    /// Each item of the comma-separated list, with the index of its first value.
+    ranges: Vec<(u64, ValueRange)>,
     len: u64,
 }
 
 #[derive(Clone)]
-enum Run {
+enum ValueRange {
     Text(String),
     CountingFrom(i128),
 }
@@ -44,27 +44,28 @@ impl Scan {
         if name.is_empty() || !name.chars().all(is_name_char) {
             return Err("a name is made of letters, digits and `_`".to_owned());
         }
-        let mut scan = Self { name: name.to_owned(), runs: Vec::new(), len: 0 };
+        let mut scan = Self { name: name.to_owned(), ranges: Vec::new(), len: 0 };
         for item in split_outside_brackets(values)? {
-            let (run, len) = Run::parse(item.trim())?;
-            scan.runs.push((scan.len, run));
+            let (range, len) = ValueRange::parse(item.trim())?;
+            scan.ranges.push((scan.len, range));
             scan.len = scan.len.saturating_add(len);
         }
         Ok(scan)
     }
 
     fn value(&self, index: u64) -> ScannedValue {
-        let (before, run) = &self.runs[self.runs.partition_point(|run| run.0 <= index) - 1];
-        let text = match run {
-            Run::Text(text) => text.clone(),
-            Run::CountingFrom(first) => (first + i128::from(index - before)).to_string(),
+        let (before, range) =
+            &self.ranges[self.ranges.partition_point(|range| range.0 <= index) - 1];
+        let text = match range {
+            ValueRange::Text(text) => text.clone(),
+            ValueRange::CountingFrom(first) => (first + i128::from(index - before)).to_string(),
         };
-        ScannedValue { name: self.name.clone(), text, index, of: self.len }
+        ScannedValue { name: self.name.clone(), text, index, count: self.len }
     }
 }
 
-impl Run {
-    /// The run, and its length.
+impl ValueRange {
+    /// The item, and the number of values in it.
     fn parse(item: &str) -> Result<(Self, u64), String> {
         let number = |text: &str| text.trim().replace('_', "").parse::<i128>().ok();
         let is_numeric = |c: char| c.is_ascii_digit() || "-_.= ".contains(c);
@@ -114,9 +115,9 @@ impl Scans {
             let hint = format!("give all its values at once, as in `--scan {name}=1..5,10`");
             return Err(Failure::new(format!("`{name}` is scanned twice"), Some(hint)));
         }
-        if self.len() > MOST_COMBINATIONS {
+        if self.len() > MAX_COMBINATIONS {
             let message =
-                format!("a scan may have {} combinations at most", grouped(MOST_COMBINATIONS));
+                format!("a scan may have {} combinations at most", grouped(MAX_COMBINATIONS));
             return Err(Failure::new(message, Some("narrow a range".to_owned())));
         }
         Ok(())
@@ -133,6 +134,7 @@ impl Scans {
     /// Every combination, with the last scan changing fastest. With no scan there is one.
     pub fn combinations(&self) -> impl Iterator<Item = Scanned> + Send {
         (0..self.len()).map(|mut number| {
+            // The combination's number is read in mixed radix, with a digit for each scan.
             let digits = self.scans.iter().rev().map(|scan| {
                 let index = number % scan.len;
                 number /= scan.len;
@@ -144,7 +146,7 @@ impl Scans {
         })
     }
 
-    /// A scan that `text` has no place for.
+    /// The name of a scan whose `@NAME` does not occur in `text`.
     pub fn unused_in(&self, text: &str) -> Option<&str> {
         self.names().find(|&name| text.split('@').skip(1).all(|rest| split_name(rest).0 != name))
     }

@@ -7,7 +7,7 @@ use crate::diagnostic::LoadError;
 
 pub(super) type Ending = Result<Status, Failure>;
 
-/// From the best to the worst: of several, the greatest counts.
+/// Ordered from best to worst. A batch exits with the worst status of its puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Done,
@@ -39,7 +39,7 @@ impl From<Status> for ExitCode {
 pub(super) enum Failure {
     /// Something is wrong with a file, a puzzle or a request. A batch goes on.
     Problem { subject: Option<String>, error: LoadError },
-    /// Standard output takes no more, so nothing goes on.
+    /// Standard output cannot be written, which ends the command.
     Output(io::Error),
 }
 

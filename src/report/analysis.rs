@@ -2,16 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::page::Page;
+use super::text_writer::TextWriter;
 use super::words::{clipped, counted, duration, grouped, heading};
 use super::{CountReport, Format, Record, Scanned};
 use crate::analysis::{Analysis, Claim, Inconsistency, Overestimate};
 use crate::erased::AnyPuzzle;
 
-/// People are shown this much of what JSON has in full.
-const MOST_BOTTLENECKS: usize = 6;
-const MOST_AMOUNTS: usize = 40;
-const LONGEST_LABEL: usize = 200;
+/// Text and Markdown show this many of the items that JSON lists in full.
+const MAX_BOTTLENECKS: usize = 6;
+const MAX_AMOUNTS: usize = 40;
+const MAX_LABEL_CHARS: usize = 200;
 const UNKNOWN: &str = "unknown";
 
 pub(crate) struct AnalysisReport<'a> {
@@ -46,18 +46,18 @@ impl AnalysisReport<'_> {
                 .with_record("claims", Some(self.claims_record(format)))
                 .write(out, format);
         }
-        let mut page = Page::new(out, format);
-        page.heading(&heading(self.name, self.puzzle))?;
+        let mut writer = TextWriter::new(out, format);
+        writer.heading(&heading(self.name, self.puzzle))?;
         if !count.count.is_complete() {
-            page.paragraph(&[count.verdict()])?;
+            writer.paragraph(&[count.verdict()])?;
         }
-        page.table(&["", ""], self.facts(), |_| false)?;
-        page.paragraph(&self.audit())?;
+        writer.table(&["", ""], self.facts(), |_| false)?;
+        writer.paragraph(&self.audit())?;
         if !self.analysis.heuristic.claims.is_empty() {
-            page.paragraph(&self.claims())?;
+            writer.paragraph(&self.claims())?;
         }
-        count.write_histogram(&mut page)?;
-        self.write_measures(&mut page)
+        count.write_histogram(&mut writer)?;
+        self.write_measures(&mut writer)
     }
 
     fn added_to<'a>(&'a self, record: Record<'a>, format: Format) -> Record<'a> {
@@ -140,7 +140,7 @@ impl AnalysisReport<'_> {
                 false => grouped(count),
             });
         let hardest = analysis.hardest_start.as_ref().map(|hardest| {
-            let state = clipped(&hardest.state, LONGEST_LABEL);
+            let state = clipped(&hardest.state, MAX_LABEL_CHARS);
             format!("{state}, at a cost of {}", grouped(hardest.cost))
         });
         let facts = [
@@ -151,7 +151,7 @@ impl AnalysisReport<'_> {
             ("least cost", least_cost.or(analysis.least_cost.map(grouped))),
             ("optimal solutions", solutions),
             ("hardest start", if_solvable(hardest)),
-            ("on every solution", if_solvable(analysis.bottlenecks.as_deref().map(some_states))),
+            ("on every solution", if_solvable(analysis.bottlenecks.as_deref().map(first_states))),
             ("time", Some(duration(analysis.count.elapsed))),
         ];
         let row =
@@ -194,17 +194,17 @@ impl AnalysisReport<'_> {
         lines
     }
 
-    fn write_measures(&self, page: &mut Page<'_>) -> io::Result<()> {
+    fn write_measures(&self, writer: &mut TextWriter<'_>) -> io::Result<()> {
         let measures = &self.analysis.measures;
-        let rows = measures.iter().take(MOST_AMOUNTS);
+        let rows = measures.iter().take(MAX_AMOUNTS);
         let rows = rows.map(|(&amount, cost)| vec![grouped(amount), grouped(cost)]);
         if !measures.is_empty() {
-            page.table(&["amount", "least cost"], rows.collect(), |_| true)?;
+            writer.table(&["amount", "least cost"], rows.collect(), |_| true)?;
         }
-        if measures.len() > MOST_AMOUNTS {
+        if measures.len() > MAX_AMOUNTS {
             let all = counted(measures.len() as u64, "amount");
-            page.paragraph(&[format!(
-                "That is {MOST_AMOUNTS} of {all}; `--format json` has them all."
+            writer.paragraph(&[format!(
+                "That is {MAX_AMOUNTS} of {all}; `--format json` has them all."
             )])?;
         }
         Ok(())
@@ -233,10 +233,10 @@ fn inconsistency_record<'a>(found: &Inconsistency) -> Record<'a> {
         .with("text", found.to_string())
 }
 
-fn some_states(labels: &[String]) -> String {
-    let shown = labels.iter().take(MOST_BOTTLENECKS).map(|label| clipped(label, LONGEST_LABEL));
+fn first_states(labels: &[String]) -> String {
+    let shown = labels.iter().take(MAX_BOTTLENECKS).map(|label| clipped(label, MAX_LABEL_CHARS));
     let shown = shown.collect::<Vec<_>>().join(" → ");
-    match labels.len().saturating_sub(MOST_BOTTLENECKS) {
+    match labels.len().saturating_sub(MAX_BOTTLENECKS) {
         _ if labels.is_empty() => "no state".to_owned(),
         0 => shown,
         more => format!("{shown}, and {} more", grouped(more as u64)),

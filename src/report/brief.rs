@@ -7,8 +7,8 @@ use super::words::{clipped, grouped};
 use super::{Comparison, Format, table};
 use crate::search::Algorithm;
 
-const CELL: usize = 20;
-const LONGEST_NAME: usize = 200;
+const CELL_WIDTH: usize = 20;
+const MAX_NAME_CHARS: usize = 200;
 
 pub(crate) struct BriefTable<'a> {
     pub algorithms: &'a [Algorithm],
@@ -33,7 +33,7 @@ impl BriefTable<'_> {
             let cost = row.cost().map_or_else(|| status_and_reason(&row.outcome).0.into(), grouped);
             format!("{cost} / {}", grouped(row.outcome.stats.expanded))
         });
-        let name = clipped(comparison.name, LONGEST_NAME);
+        let name = clipped(comparison.name, MAX_NAME_CHARS);
         match self.format {
             Format::Markdown => {
                 table::write_markdown_row(out, &cells.chain([name]).collect::<Vec<_>>())
@@ -45,5 +45,5 @@ impl BriefTable<'_> {
 
 /// The name comes last, since its width is not known in advance.
 fn line(cells: impl Iterator<Item = impl std::fmt::Display>, name: &str) -> String {
-    cells.map(|cell| format!("{cell:<0$} ", CELL - 1)).collect::<String>() + name + "\n"
+    cells.map(|cell| format!("{cell:<0$} ", CELL_WIDTH - 1)).collect::<String>() + name + "\n"
 }

@@ -24,9 +24,9 @@ const COLUMNS: [&str; 11] = [
     "frontier",
     "time",
 ];
-const FIRST_NUMBER: usize = 3;
-/// The columns that a narrow terminal goes without, the first of them first.
-const DISPENSABLE: [&str; 4] = ["generated", "distinct", "guarantee", "frontier"];
+const FIRST_NUMERIC_COLUMN: usize = 3;
+/// The columns that are dropped to fit a narrow terminal, in the order of dropping.
+const OPTIONAL_COLUMNS: [&str; 4] = ["generated", "distinct", "guarantee", "frontier"];
 
 /// One algorithm's run.
 pub(crate) struct Row {
@@ -54,7 +54,7 @@ pub(crate) struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// What goes before the first comparison.
+    /// The CSV header, or nothing in another format.
     pub fn header<'a>(format: Format, scans: impl Iterator<Item = &'a str>) -> String {
         let fields = format!("{},distinct,peak_frontier,excess", Record::RUN_FIELDS);
         Scanned::header(format, &fields, scans)
@@ -98,18 +98,18 @@ impl Comparison<'_> {
         }
     }
 
-    /// The table, without as many columns as must go for it to fit the terminal.
+    /// The table, with optional columns dropped until it fits the terminal.
     fn fitted_table(&self, rows: &[Vec<String>]) -> String {
         let header = COLUMNS.map(str::to_owned).to_vec();
         let repeats_moves = self.puzzle.facts().unit_costs.then_some("cost");
-        let mut dispensable = repeats_moves.into_iter().chain(DISPENSABLE);
+        let mut optional = repeats_moves.into_iter().chain(OPTIONAL_COLUMNS);
         let mut kept: Vec<usize> = (0..COLUMNS.len()).collect();
         loop {
             let cut = |row: &Vec<String>| kept.iter().map(|&column| row[column].clone()).collect();
             let rows: Vec<_> = std::iter::once(&header).chain(rows).map(cut).collect();
-            let text = table::aligned(&rows, &|column| kept[column] >= FIRST_NUMBER);
+            let text = table::aligned(&rows, &|column| kept[column] >= FIRST_NUMERIC_COLUMN);
             let overflows = |width| text.lines().any(|line| line.chars().count() > width);
-            match dispensable.next().filter(|_| self.width.is_some_and(overflows)) {
+            match optional.next().filter(|_| self.width.is_some_and(overflows)) {
                 Some(name) => kept.retain(|&column| COLUMNS[column] != name),
                 None => return text,
             }

@@ -21,7 +21,7 @@ pub(super) fn conclusion(comparison: &Comparison<'_>) -> String {
     clauses.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
 }
 
-/// Sets the worst solution against the best.
+/// Compares the worst solution with the best.
 fn solutions(comparison: &Comparison<'_>) -> Option<String> {
     let rows = &comparison.rows;
     let best = rows.iter().filter_map(Row::cost).min()?;

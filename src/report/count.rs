@@ -2,16 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::page::Page;
+use super::text_writer::TextWriter;
 use super::words::{counted, duration, grouped, heading};
 use super::{Format, Record};
 use crate::engine::Count;
 use crate::erased::AnyPuzzle;
 
-/// A deeper histogram is shown in `ROWS_OF_RANGES` ranges of depths.
-const MOST_ROWS: usize = 200;
-const ROWS_OF_RANGES: usize = 25;
-const LONGEST_BAR: u128 = 40;
+/// A deeper histogram is shown in `RANGE_ROWS` ranges of depths.
+const MAX_ROWS: usize = 200;
+const RANGE_ROWS: usize = 25;
+const MAX_BAR_WIDTH: u128 = 40;
 
 pub(crate) struct CountReport<'a> {
     pub name: &'a str,
@@ -24,10 +24,11 @@ impl CountReport<'_> {
         if !format.is_for_people() {
             return Record::write_all(&[self.record()], out, format);
         }
-        let mut page = Page::new(out, format);
-        page.heading(&heading(self.name, self.puzzle))?;
-        page.paragraph(&[self.verdict(), format!("This took {}.", duration(self.count.elapsed))])?;
-        self.write_histogram(&mut page)
+        let mut writer = TextWriter::new(out, format);
+        writer.heading(&heading(self.name, self.puzzle))?;
+        writer
+            .paragraph(&[self.verdict(), format!("This took {}.", duration(self.count.elapsed))])?;
+        self.write_histogram(&mut writer)
     }
 
     pub(super) fn record(&self) -> Record<'_> {
@@ -54,19 +55,20 @@ impl CountReport<'_> {
         }
     }
 
-    pub(super) fn write_histogram(&self, page: &mut Page<'_>) -> io::Result<()> {
+    pub(super) fn write_histogram(&self, writer: &mut TextWriter<'_>) -> io::Result<()> {
         let depths = self.count.histogram.len();
-        let span = if depths <= MOST_ROWS { 1 } else { depths.div_ceil(ROWS_OF_RANGES) };
+        let span = if depths <= MAX_ROWS { 1 } else { depths.div_ceil(RANGE_ROWS) };
         let sums: Vec<u64> = self.count.histogram.chunks(span).map(|it| it.iter().sum()).collect();
-        let Some(&most) = sums.iter().max() else { return Ok(()) };
+        let Some(&largest) = sums.iter().max() else { return Ok(()) };
         let rows = sums.iter().zip((0..).step_by(span)).map(|(&states, first)| {
             let mut depth = grouped(first as u64);
             if span > 1 {
                 depth += &format!("–{}", grouped(depths.min(first + span) as u64 - 1));
             }
-            let bar = (u128::from(states) * LONGEST_BAR).div_ceil(LONGEST_BAR.max(most.into()));
+            let bar =
+                (u128::from(states) * MAX_BAR_WIDTH).div_ceil(MAX_BAR_WIDTH.max(largest.into()));
             vec![depth, grouped(states), "█".repeat(bar as usize)]
         });
-        page.table(&["depth", "states", ""], rows.collect(), |column| column < 2)
+        writer.table(&["depth", "states", ""], rows.collect(), |column| column < 2)
     }
 }

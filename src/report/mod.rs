@@ -5,7 +5,6 @@ mod brief;
 mod comparison;
 mod conclusion;
 mod count;
-mod page;
 mod plot;
 mod record;
 mod scanned;
@@ -13,6 +12,7 @@ mod solution;
 mod steps;
 mod summary;
 mod table;
+mod text_writer;
 mod trace;
 pub(crate) mod words;
 
@@ -43,7 +43,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// Whether it is sentences and tables, rather than records for a program.
+    /// Whether the format is prose and tables, rather than records for a program.
     pub fn is_for_people(self) -> bool {
         matches!(self, Self::Text | Self::Markdown)
     }

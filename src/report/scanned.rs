@@ -8,9 +8,10 @@ use super::{Format, Record};
 pub(crate) struct ScannedValue {
     pub name: String,
     pub text: String,
-    /// Which of its scan's values this is, and of how many.
+    /// Its position among its scan's values.
     pub index: u64,
-    pub of: u64,
+    /// The number of its scan's values.
+    pub count: u64,
 }
 
 /// One value for each scan. It displays as `a=3 b=5`.
@@ -18,7 +19,7 @@ pub(crate) struct ScannedValue {
 pub(crate) struct Scanned(pub Vec<ScannedValue>);
 
 impl Scanned {
-    /// What goes before the first of the records that have `fields`, and then these scans.
+    /// The CSV header for `fields` and then these scans, or nothing in another format.
     pub fn header<'a>(
         format: Format,
         fields: &str,

@@ -24,12 +24,12 @@ pub(crate) struct SolveReport<'a> {
     pub show: u64,
     /// The columns of the terminal, if the report goes to one.
     pub width: Option<usize>,
-    /// Ends the steps early, and the report properly.
+    /// Cuts the steps short. The report is still well-formed.
     pub cancel: &'a Cancel,
 }
 
 impl SolveReport<'_> {
-    /// What goes before the first report.
+    /// The CSV header, or nothing in another format.
     pub fn header<'a>(
         format: Format,
         is_list: bool,
@@ -57,7 +57,7 @@ impl SolveReport<'_> {
         self.outcome.solution().map_or(0, |solution| solution.length)
     }
 
-    /// Streams the report. The inner error is a step that the puzzle got wrong.
+    /// Streams the report. The inner error is a fault of the puzzle, found in replaying a step.
     pub fn write(
         &self,
         out: &mut dyn Write,
@@ -76,7 +76,7 @@ impl SolveReport<'_> {
         Ok(fault)
     }
 
-    /// Writes the report, where the solution is already in words.
+    /// Writes the report on a solution whose states and moves already have their labels.
     pub fn write_shown(
         &self,
         out: &mut dyn Write,
@@ -87,7 +87,7 @@ impl SolveReport<'_> {
         self.write_steps(out, format, start, &mut steps.into_iter().flatten())
     }
 
-    /// Ends a list that has one or more solutions with what is known of the rest.
+    /// Ends a list of one or more solutions by saying whether there are more.
     pub fn end_list(&self, out: &mut dyn Write, format: Format, is_whole: bool) -> io::Result<()> {
         let listed = counted(self.number.unwrap_or(0), "optimal solution");
         match (&self.outcome.verdict, format.is_for_people()) {
@@ -136,7 +136,7 @@ impl SolveReport<'_> {
         Ok(())
     }
 
-    /// What stands above the steps. A list has one heading, and then a line for each solution.
+    /// Writes the lines above the steps. A list has one heading, and then a line for each solution.
     fn write_opening(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         if self.number.is_none_or(|number| number == 1) {
             let heading = heading(self.name, self.puzzle);

@@ -10,15 +10,15 @@ use crate::puzzle::{Bar, Drawing};
 
 /// The columns that drawings fill when they do not go to a terminal.
 const DEFAULT_WIDTH: usize = 100;
-/// Steps are aligned this many at a time, since there may be no end to them.
-const PAGE: usize = 1024;
-/// Nobody follows more drawings than this.
-const MOST_DRAWINGS: u64 = 200;
-const TALLEST_DRAWING: usize = 40;
-/// The bar of a larger vessel shows too little of what a move changes.
-const LARGEST_BAR: u64 = 100;
+/// Steps are aligned this many at a time, since a solution may be too long to hold in memory.
+const LINES_PER_PAGE: usize = 1024;
+/// A solution with more steps than this is not drawn.
+const MAX_DRAWINGS: u64 = 200;
+const MAX_DRAWING_HEIGHT: usize = 40;
+/// A larger vessel is not drawn, since a move would barely change its scaled bar.
+const MAX_BAR_CAPACITY: u64 = 100;
 /// The levels of more vessels than this are set in columns, under their names.
-const MOST_UNNAMED_LEVELS: usize = 4;
+const MAX_UNNAMED_LEVELS: usize = 4;
 const GAP: &str = "    ";
 
 struct Line {
@@ -51,13 +51,13 @@ impl StepWriter {
 
     /// Whether this many steps are worth drawing.
     pub fn draws(steps: u64) -> bool {
-        steps <= MOST_DRAWINGS
+        steps <= MAX_DRAWINGS
     }
 
     /// Whether the states that follow `start` are shown as a column for each vessel. The levels
     /// come from the states' drawings, so those are needed however many steps there are.
     pub fn has_level_columns(start: &ShownState) -> bool {
-        vessels(start).is_some_and(|bars| bars.len() > MOST_UNNAMED_LEVELS)
+        vessels(start).is_some_and(|bars| bars.len() > MAX_UNNAMED_LEVELS)
     }
 
     pub fn write(
@@ -76,7 +76,7 @@ impl StepWriter {
         let first_step = page.len();
         page.push(self.line(0, "start", start, String::new()));
         for (step, number) in steps.zip(1..) {
-            if page.len() == PAGE {
+            if page.len() == LINES_PER_PAGE {
                 self.write_page(out, &page, false)?;
                 page.clear();
             }
@@ -85,9 +85,9 @@ impl StepWriter {
         }
         let steps = &page[first_step..];
         let is_drawn = steps.iter().all(|line| !line.drawing.is_empty());
-        let is_flat = steps.iter().all(|line| line.drawing.len() == 1);
-        self.write_page(out, &page, is_flat)?;
-        if is_drawn && !is_flat { self.write_boards(out, steps) } else { Ok(()) }
+        let is_one_line = steps.iter().all(|line| line.drawing.len() == 1);
+        self.write_page(out, &page, is_one_line)?;
+        if is_drawn && !is_one_line { self.write_boards(out, steps) } else { Ok(()) }
     }
 
     fn line(&self, number: u64, action: &str, state: ShownState, cost: String) -> Line {
@@ -98,7 +98,9 @@ impl StepWriter {
             _ => printable(&state.label).into_owned(),
         };
         let text = match state.drawing.filter(|_| self.shows_drawings) {
-            Some(Drawing::Bars { bars }) if bars.iter().any(|bar| bar.capacity > LARGEST_BAR) => {
+            Some(Drawing::Bars { bars })
+                if bars.iter().any(|bar| bar.capacity > MAX_BAR_CAPACITY) =>
+            {
                 String::new()
             }
             drawing => drawing.map(|drawing| drawing.to_string()).unwrap_or_default(),
@@ -119,14 +121,19 @@ impl StepWriter {
     }
 
     /// Writes a line for each step. One-line drawings stand beside them, if all of them fit.
-    fn write_page(&mut self, out: &mut dyn Write, page: &[Line], is_flat: bool) -> io::Result<()> {
+    fn write_page(
+        &mut self,
+        out: &mut dyn Write,
+        page: &[Line],
+        is_one_line: bool,
+    ) -> io::Result<()> {
         for line in page {
             for (column, cell) in self.columns.iter_mut().zip(&line.cells) {
                 *column = cell.width().max(*column);
             }
         }
         let used: usize = self.columns.iter().filter(|&&width| width > 0).map(|w| w + 2).sum();
-        let draws = is_flat && used + widest_drawing(page) <= self.width;
+        let draws = is_one_line && used + widest_drawing(page) <= self.width;
         for line in page {
             let mut text = format!("{:>1$}  ", line.cells[0], self.columns[0]);
             for (cell, &width) in line.cells.iter().zip(&self.columns).skip(1) {
@@ -138,24 +145,24 @@ impl StepWriter {
         Ok(())
     }
 
-    /// Writes drawings of several lines, as many abreast as fit, each under its step's move.
+    /// Writes drawings of several lines, as many side by side as fit, each under its step's move.
     fn write_boards(&self, out: &mut dyn Write, steps: &[Line]) -> io::Result<()> {
         let caption = |line: &Line| format!("{}. {}", line.cells[0], line.cells[1]);
         let height = |lines: &[Line]| lines.iter().map(|l| l.drawing.len()).max().unwrap_or(0);
-        if widest_drawing(steps) > self.width || height(steps) > TALLEST_DRAWING {
+        if widest_drawing(steps) > self.width || height(steps) > MAX_DRAWING_HEIGHT {
             return Ok(());
         }
         let panel = steps.iter().map(|l| caption(l).width()).fold(widest_drawing(steps), Ord::max);
         for row in steps.chunks(((self.width + GAP.len()) / (panel + GAP.len())).max(1)) {
             writeln!(out)?;
-            let mut write_abreast = |part: &dyn Fn(&Line) -> String| {
+            let mut write_row = |part: &dyn Fn(&Line) -> String| {
                 let parts: Vec<_> = row.iter().map(|line| padded(&part(line), panel)).collect();
                 writeln!(out, "{}", parts.join(GAP).trim_end())
             };
-            write_abreast(&caption)?;
+            write_row(&caption)?;
             for level in 0..height(row) {
-                write_abreast(&|line| {
-                    // A stack that shrinks stays on the ground.
+                write_row(&|line| {
+                    // Drawings of different heights are aligned at the bottom.
                     let index = (level + line.drawing.len()).checked_sub(height(row));
                     index.map(|index| line.drawing[index].clone()).unwrap_or_default()
                 })?;

@@ -1,9 +1,9 @@
-//! What the comparisons of many puzzles add up to.
+//! The summary of the comparisons of many puzzles.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::page::Page;
+use super::text_writer::TextWriter;
 use super::words::{counted, duration, grouped};
 use super::{Comparison, Format, Row};
 use crate::search::{Algorithm, Verdict};
@@ -25,8 +25,8 @@ struct Totals {
     stopped: u64,
     /// The expansions of each run that found a solution.
     expanded: Vec<u64>,
-    /// The solutions whose excess is known, and those among them with none.
-    judged: u64,
+    /// The number of solutions whose excess is known, and of those whose excess is 0.
+    with_known_excess: u64,
     optimal: u64,
     excess: u128,
     worst_excess: Option<u64>,
@@ -35,7 +35,7 @@ struct Totals {
 }
 
 /// The puzzle on which the algorithms differ most.
-struct Contrast {
+struct LargestGap {
     /// By how much: in cost, and then in expansions.
     gap: (u64, u64),
     sentence: String,
@@ -46,13 +46,13 @@ pub(crate) struct Summary {
     totals: Vec<(Algorithm, Totals)>,
     puzzles: u64,
     unsolvable: u64,
-    contrast: Option<Contrast>,
+    largest_gap: Option<LargestGap>,
 }
 
 impl Summary {
     pub fn new(algorithms: &[Algorithm]) -> Self {
         let totals = algorithms.iter().map(|&algorithm| (algorithm, Totals::default())).collect();
-        Self { totals, puzzles: 0, unsolvable: 0, contrast: None }
+        Self { totals, puzzles: 0, unsolvable: 0, largest_gap: None }
     }
 
     /// `command` gives the command line that solves this puzzle.
@@ -66,7 +66,7 @@ impl Summary {
             totals.stopped += u64::from(matches!(row.outcome.verdict, Verdict::Stopped(_)));
             totals.expanded.extend(row.cost().map(|_| row.outcome.stats.expanded));
             if let Some(excess) = comparison.excess(row) {
-                totals.judged += 1;
+                totals.with_known_excess += 1;
                 totals.optimal += u64::from(excess == 0);
                 totals.excess += u128::from(excess);
                 totals.worst_excess = totals.worst_excess.max(Some(excess));
@@ -84,7 +84,7 @@ impl Summary {
             return;
         };
         let gap = (worst.0 - best.0, worst.1.saturating_sub(best.1));
-        if gap > self.contrast.as_ref().map_or((0, 0), |contrast| contrast.gap) {
+        if gap > self.largest_gap.as_ref().map_or((0, 0), |largest_gap| largest_gap.gap) {
             let (verb, more, less) = match (gap.0, comparison.puzzle.facts().unit_costs) {
                 (0, _) => ("expands", counted(worst.1, "state"), best.1),
                 (_, true) => ("takes", counted(worst.0, "move"), best.0),
@@ -93,8 +93,8 @@ impl Summary {
             let (worst, best, less) = (worst.2, best.2, grouped(less));
             let sentence =
                 format!("They differ most here, where {worst} {verb} {more} and {best} {less}:");
-            self.contrast =
-                Some(Contrast { gap, sentence, command: format!("{} -a {worst}", command()) });
+            self.largest_gap =
+                Some(LargestGap { gap, sentence, command: format!("{} -a {worst}", command()) });
         }
     }
 
@@ -104,17 +104,17 @@ impl Summary {
     }
 
     pub fn write(mut self, out: &mut dyn Write, format: Format) -> io::Result<()> {
-        let mut page = Page::new(out, format);
+        let mut writer = TextWriter::new(out, format);
         let unsolvable = match self.unsolvable {
             0 => String::new(),
             unsolvable => format!(", {} of them unsolvable", grouped(unsolvable)),
         };
-        page.heading(&format!("Summary of {}{unsolvable}", counted(self.puzzles, "puzzle")))?;
+        writer.heading(&format!("Summary of {}{unsolvable}", counted(self.puzzles, "puzzle")))?;
         let rows = self.totals.iter_mut().map(|(algorithm, totals)| totals.cells(*algorithm));
-        page.table(&COLUMNS, rows.collect(), |column| column > 0)?;
-        let Some(Contrast { sentence, command, .. }) = self.contrast else { return Ok(()) };
-        page.paragraph(&[sentence])?;
-        page.command(&command)
+        writer.table(&COLUMNS, rows.collect(), |column| column > 0)?;
+        let Some(LargestGap { sentence, command, .. }) = self.largest_gap else { return Ok(()) };
+        writer.paragraph(&[sentence])?;
+        writer.command(&command)
     }
 }
 
@@ -127,9 +127,9 @@ impl Totals {
             grouped(twice / 2) + if twice % 2 == 1 { ".5" } else { "" }
         });
         // Rounded down, so that 100% means every one.
-        let optimal = (self.optimal * 100).checked_div(self.judged);
-        let judged = u128::from(self.judged);
-        let hundredths = (self.excess * 100 + judged / 2).checked_div(judged);
+        let optimal = (self.optimal * 100).checked_div(self.with_known_excess);
+        let with_known_excess = u128::from(self.with_known_excess);
+        let hundredths = (self.excess * 100 + with_known_excess / 2).checked_div(with_known_excess);
         let cells = [
             Some(algorithm.to_string()),
             Some(grouped(solved as u64)),

@@ -10,10 +10,10 @@ use crate::text::{is_unprintable, shorten, shown};
 
 /// The line that opens a puzzle's report: its name, and what it asks.
 pub(crate) fn heading(name: &str, puzzle: &AnyPuzzle) -> String {
-    const LONGEST: usize = 200;
-    let name = clipped(name, LONGEST);
+    const MAX_CHARS: usize = 200;
+    let name = clipped(name, MAX_CHARS);
     match puzzle.title() {
-        Some(title) => format!("{name} — {}", clipped(&title, LONGEST)),
+        Some(title) => format!("{name} — {}", clipped(&title, MAX_CHARS)),
         None => name,
     }
 }
@@ -33,7 +33,7 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 /// `a`, `a and b`, `a, b and c`.
 pub(crate) fn listed(names: &[String]) -> String {
     match names {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),
     }
 }
@@ -46,14 +46,14 @@ pub(crate) fn duration(time: Duration) -> String {
     }
 }
 
-/// `text` on one line, with nothing in it that a terminal would obey.
+/// `text` on one line, with its control characters replaced.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(is_unprintable) { text.chars().map(shown).collect() } else { text.into() }
 }
 
-/// `text`, printable and cut to `most` characters.
-pub(crate) fn clipped(text: &str, most: usize) -> String {
-    printable(&shorten(text, most)).into_owned()
+/// `text`, printable and cut to `max_chars` characters.
+pub(crate) fn clipped(text: &str, max_chars: usize) -> String {
+    printable(&shorten(text, max_chars)).into_owned()
 }
 
 /// `text`, and spaces up to `width` columns.
@@ -61,7 +61,7 @@ pub(crate) fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }
 
-/// `text` as Markdown shows it literally, in a paragraph or a cell.
+/// `text`, escaped for a Markdown paragraph or table cell.
 pub(crate) fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in printable(text).chars() {
@@ -75,7 +75,7 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped
 }
 
-/// `text` as a spreadsheet shows it, and does not take it for a formula.
+/// `text`, guarded against CSV injection: a spreadsheet will not take it for a formula.
 pub(crate) fn spreadsheet(text: &str) -> String {
     let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);

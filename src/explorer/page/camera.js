@@ -1,4 +1,4 @@
-// Where the states lie, and the one pan and zoom that all the panels share.
+// The layouts of the states, and the pan and zoom that all the panels share.
 
 import { unpack } from "page/data.js";
 import { clamp } from "page/dom.js";
@@ -14,7 +14,7 @@ import { clamp } from "page/dom.js";
  * @property {{x: bigint[], y: bigint[]} | null} axes On a grid, the values in use, in order.
  */
 
-/** The most room, in rem, that a state gets in a fitted layout, and by zooming. */
+/** The largest cell, in rem, that a state gets when the layout is fitted, and when zoomed in. */
 const MAX_CELL_REM = { fitted: 9, zoomed: 14 };
 
 /**
@@ -23,7 +23,7 @@ const MAX_CELL_REM = { fitted: 9, zoomed: 14 };
  * @param {Layout["axes"]} axes
  * @returns {Layout}
  */
-function measured(x, y, axes) {
+function withSize(x, y, axes) {
   /** @param {Float64Array} values */
   const span = (values) => values.reduce((a, b) => Math.max(a, b), 0) + 1;
   return { x, y, width: span(x), height: span(y), axes };
@@ -33,7 +33,7 @@ function measured(x, y, axes) {
 export function layeredLayout({ payload: { places } }) {
   /** @param {string} column */
   const scaled = (column) => new Float64Array(unpack(column)).map((value) => value / places.unit);
-  return measured(scaled(places.x), scaled(places.y), null);
+  return withSize(scaled(places.x), scaled(places.y), null);
 }
 
 /**
@@ -51,7 +51,7 @@ export function gridLayout({ payload, numbers, size }) {
     const origin = used[axis === 0 ? 0 : used.length - 1];
     return { used, at: Float64Array.from(values, (v) => Math.abs(Number(v - origin)) / least) };
   });
-  return measured(x.at, y.at, { x: x.used, y: y.used });
+  return withSize(x.at, y.at, { x: x.used, y: y.used });
 }
 
 export class Camera {
@@ -70,7 +70,7 @@ export class Camera {
     this.centre = { x: (this.layout.width - 1) / 2, y: (this.layout.height - 1) / 2 };
   }
 
-  /** The pixels to a unit of the layout. */
+  /** Pixels per layout unit, along each axis. */
   get scale() {
     const { layout, size, zoom } = this;
     const margin = (layout.axes ? 3.6 : 2) * size.rem;
@@ -78,9 +78,9 @@ export class Camera {
     const fitted = (pixels, units) =>
       Math.min(Math.max(1, pixels - margin) / units, MAX_CELL_REM.fitted * size.rem);
     let [x, y] = [fitted(size.width, layout.width), fitted(size.height, layout.height)];
-    // A grid keeps its angles, unless that would leave a sliver.
+    // A grid has the same scale on both axes, unless that would make it a thin strip.
     if (layout.axes && Math.max(x / y, y / x) < 3) x = y = Math.min(x, y);
-    // The roomier direction waits for the other to catch up, so that states come out square.
+    // Zooming first enlarges the axis with the smaller scale, so that cells become square.
     const least = Math.min(x, y) * zoom;
     const grown = (/** @type {number} */ scale) =>
       Math.max(least, Math.min(scale * zoom, Math.max(scale, 3 * size.rem, least)));
@@ -98,7 +98,7 @@ export class Camera {
   }
 
   /**
-   * Keeps still the point at (x, y) in a panel.
+   * Zooms about the point (x, y) of a panel, which stays where it is.
    * @param {number} factor
    */
   zoomBy(factor, x = this.size.width / 2, y = this.size.height / 2) {
@@ -112,7 +112,7 @@ export class Camera {
   }
 
   /**
-   * Zooms about a state if it is in sight, and otherwise about the middle.
+   * Zooms about a state if it is visible, and otherwise about the middle.
    * @param {number} factor
    * @param {number} id
    */
@@ -122,13 +122,13 @@ export class Camera {
     const y = size.height / 2 + (layout.y[id] - centre.y) * scale.y;
     if (!this.isVisible(id, 0.5)) return this.zoomBy(factor);
     this.zoomBy(factor, x, y);
-    // It drifts towards the middle, so that it has room to grow.
+    // Move the state a little towards the middle, so that it stays in view as it grows.
     if (factor > 1) this.pan((size.width / 2 - x) / 6, (size.height / 2 - y) / 6);
   }
 
   /**
    * @param {number} id
-   * @param {number} reach The share of a panel that it may lie from the middle.
+   * @param {number} reach How far from the middle it may be, as a fraction of the panel's size.
    */
   isVisible(id, reach) {
     const { scale, centre, layout, size } = this;
@@ -139,7 +139,7 @@ export class Camera {
   }
 
   /**
-   * Pans to a state if it is out of sight.
+   * Pans to a state if it is not visible.
    * @param {number} id
    */
   reveal(id) {

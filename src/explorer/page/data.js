@@ -46,7 +46,7 @@ const UNKNOWN = 0;
 const DEAD_END = 1;
 
 /**
- * The numbers of a `Column` of pack.rs.
+ * Decodes a `Column` of pack.rs: signed differences as variable-length base-64 integers.
  * @param {string} text
  */
 export function unpack(text) {
@@ -66,7 +66,7 @@ export function unpack(text) {
 }
 
 /**
- * The sum of none of `counts`, of the first, of the first two, and so on.
+ * The exclusive prefix sums of `counts`, followed by the total.
  * @param {Int32Array} counts
  */
 export function prefixSums(counts) {
@@ -91,7 +91,7 @@ export class Space {
     this.goals.forEach((id) => (this.isGoal[id] = 1));
     this.distanceCodes = unpack(payload.distances);
     this.deadEnds = this.distanceCodes.filter((code) => code === DEAD_END).length;
-    /** For colours: NaN where there is no distance, or none is known. */
+    /** Distances as floats, for colouring. NaN where there is no distance, or none is known. */
     this.floatDistances = new Float64Array(this.distanceCodes).map((code) =>
       code > DEAD_END ? Number(payload.numbers[code - DEAD_END - 1]) : NaN,
     );

@@ -1,4 +1,4 @@
-// Small helpers for elements and words. A puzzle's text only ever becomes a text node.
+// Small helpers for elements and text. A puzzle's text only ever becomes a text node.
 
 /**
  * @param {string} selector
@@ -23,7 +23,7 @@ export function element(tag, className, ...children) {
 }
 
 /**
- * Gives a canvas a pixel for each of the screen's, and a cleared context that counts in CSS pixels.
+ * Sizes a canvas to the device's pixel ratio, and returns its cleared context, scaled to CSS pixels.
  * @param {HTMLElement} canvas
  */
 export function clearedContext(canvas) {
@@ -55,7 +55,7 @@ export const counted = (number, noun) =>
 
 /**
  * @param {number} value
- * @param {number} least
- * @param {number} most
+ * @param {number} min
+ * @param {number} max
  */
-export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+export const clamp = (value, min, max) => Math.max(min, Math.min(max, value));

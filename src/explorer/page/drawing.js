@@ -142,7 +142,7 @@ function drawStacks({ context, palette, width, height }, stacks) {
  */
 function drawLines({ context, palette, width, height }, lines) {
   context.font = "100px ui-monospace, monospace";
-  const widest = lines.reduce((most, line) => Math.max(most, context.measureText(line).width), 1);
+  const widest = lines.reduce((max, line) => Math.max(max, context.measureText(line).width), 1);
   const size = Math.min((100 * width) / widest, height / (1.25 * Math.max(4, lines.length)));
   context.font = `${size}px ui-monospace, monospace`;
   context.fillStyle = palette.ink.css;

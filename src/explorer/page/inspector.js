@@ -7,7 +7,7 @@ import { drawState } from "page/drawing.js";
 /** @import { Palette } from "page/palette.js" */
 /** @import { Replay } from "page/replay.js" */
 
-/** A longer label has no room beside its move. */
+/** A longer label of a move's target does not fit on the move's button. */
 const MAX_TARGET_LABEL_LENGTH = 14;
 
 /**
@@ -93,7 +93,7 @@ function showMoves({ space, state }, hinted, follow) {
 }
 
 /**
- * The cost at which each search knows a state, at the step on show.
+ * Shows each search's g for a state, at the current step.
  * @param {number} id
  * @param {Replay[]} replays
  */

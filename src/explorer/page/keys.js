@@ -32,7 +32,7 @@ export function cycle(group) {
 
 /** @param {Record<string, (() => void) | undefined>} actions By key, such as `Shift+ArrowUp`. */
 export function bindKeys(actions) {
-  // A control that was clicked lets go of the focus, so that Space does not press it again.
+  // A control that was clicked loses the focus, so that Space does not press it again.
   addEventListener("pointerup", () => {
     setTimeout(() => {
       const focused = document.querySelector("button:focus, [type=radio]:focus");
@@ -42,7 +42,8 @@ export function bindKeys(actions) {
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isArrow = key.startsWith("Arrow");
-    // The list of speeds keeps the focus after a choice, so it gets only Enter, up and down.
+    // A focused button handles Space itself, and a focused radio button the arrows. The speed menu
+    // stays focused after a choice, so it is left only the keys that have no shortcut.
     const owners = key === " " ? "button" : isArrow ? "[type=radio]" : ":not(*)";
     const isTaken = document.activeElement?.matches(owners);
     if (event.ctrlKey || event.metaKey || event.altKey || isTaken) return;

@@ -1,4 +1,4 @@
-// What the page says about itself: the heading, and the meaning of the colours.
+// The heading of the page, and the legend of its colours.
 
 import { counted, element, find, grouped } from "page/dom.js";
 /** @import { Space } from "page/data.js" */

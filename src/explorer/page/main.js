@@ -127,7 +127,7 @@ for (const { canvas } of panels) {
       const id = scene.stateAt(x, y);
       if (id < 0) return;
       updateSelection(() => selection.select(id));
-      // On a phone it lies below all the panels.
+      // On a phone the inspector is below all the panels.
       find("aside").scrollIntoView({ block: "nearest" });
     },
   });

@@ -1,4 +1,5 @@
-// Writes on the moves of one panel: their costs on a small map, or the names of a solution's.
+// Labels the moves in one panel: with their costs in a small graph, or else the solution's moves
+// with their names.
 
 import { font, grouped } from "page/dom.js";
 import { fillRounded } from "page/drawing.js";
@@ -6,13 +7,13 @@ import { MAX_PATH_STATES, curve } from "page/paint-lines.js";
 /** @import { Replay } from "page/replay.js" */
 /** @import { Scene } from "page/scene.js" */
 
-/** @typedef {{from: number, to: number, text: string, shares: number[]}} Caption */
-/** @typedef {{x: number, y: number, width: number, height: number}} Rectangle By its centre. */
+/** @typedef {{from: number, to: number, text: string, fractions: number[]}} Caption */
+/** @typedef {{x: number, y: number, width: number, height: number}} Rectangle `x` and `y` are its centre. */
 
-/** How far along its move a caption may stand, best first. */
+/** Candidate positions of a caption, as fractions of its move's length, best first. */
 const MIDWAY = [0.5, 0.35, 0.65];
 const OFF_CENTRE = [0.3, 0.7, 0.5];
-/** The two ways between a pair of states share a line, so each has its cost near its arrowhead. */
+/** Opposite moves between two states share a line, so each has its cost near its arrowhead. */
 const NEAR_HEAD = [0.68, 0.6];
 
 /** @type {(a: Rectangle, others: Rectangle[]) => boolean} */
@@ -31,8 +32,8 @@ function costs({ space, visible }) {
     [...new Set(space.neighbours(from))].flatMap((to) => {
       const isTwoWay = space.isTwoWay(from, to);
       if (isTwoWay && from >= to && visible.includes(to)) return [];
-      const shares = isTwoWay || !space.cheapestMove(to, from) ? MIDWAY : NEAR_HEAD;
-      return [{ from, to, text: grouped(space.cheapestMove(from, to)?.cost ?? 0), shares }];
+      const fractions = isTwoWay || !space.cheapestMove(to, from) ? MIDWAY : NEAR_HEAD;
+      return [{ from, to, text: grouped(space.cheapestMove(from, to)?.cost ?? 0), fractions }];
     }),
   );
 }
@@ -47,7 +48,7 @@ function solutionNames({ space, y, camera }, { route }) {
     const from = route[index];
     const move = space.cheapestMove(from, to);
     const isOneRow = Math.round(Math.abs(y[to] - y[from]) / camera.scale.y) === 1;
-    return move && isOneRow ? [{ from, to, text: move.name, shares: MIDWAY }] : [];
+    return move && isOneRow ? [{ from, to, text: move.name, fractions: MIDWAY }] : [];
   });
 }
 
@@ -71,11 +72,11 @@ export function paintCaptions(context, scene, replay) {
   /** @type {Rectangle[]} */
   const taken = [];
   for (const caption of showsCosts ? costs(scene) : solutionNames(scene, replay)) {
-    const { from, to, text, shares } = caption;
+    const { from, to, text, fractions } = caption;
     const width = Math.min(context.measureText(text).width, camera.scale.x) + 6;
     const { bow, viaX, viaY } = curve(scene, from, to);
-    // The middle of a curve lies on the lines of the state that it passes.
-    const places = (bow && shares === MIDWAY ? OFF_CENTRE : shares).map((t) => ({
+    // The middle of a curve is level with the state that it bends around, and crosses its moves.
+    const places = (bow && fractions === MIDWAY ? OFF_CENTRE : fractions).map((t) => ({
       x: (1 - t) ** 2 * x[from] + 2 * t * (1 - t) * viaX + t ** 2 * x[to],
       y: (1 - t) ** 2 * y[from] + 2 * t * (1 - t) * viaY + t ** 2 * y[to],
       width,

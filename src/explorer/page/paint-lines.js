@@ -4,16 +4,16 @@ import { clamp, font } from "page/dom.js";
 /** @import { Replay } from "page/replay.js" */
 /** @import { Scene } from "page/scene.js" */
 
-/** A longer path would be a scribble over everything, so only its short moves are drawn, close up. */
+/** A longer solution would hide the graph, so only its short moves are drawn, when zoomed in. */
 export const MAX_PATH_STATES = 400;
-/** Of a longer way to the current state, only the last few moves are drawn. */
+/** Of a longer path to the current state, only the last `PATH_TAIL_STATES` are drawn. */
 const MAX_CURRENT_PATH_STATES = 120;
 const PATH_TAIL_STATES = 12;
-/** With more moves in sight than this, only those of the search tree are drawn. */
+/** With more moves visible than this, only those of the search tree are drawn. */
 const MAX_FAINT_MOVES = 1500;
 
 /**
- * The control point of a move's curve, which the way back shares.
+ * The control point of a move's quadratic Bézier curve. The opposite move has the same one.
  * @param {Scene} scene
  * @param {number} from
  * @param {number} to
@@ -25,7 +25,7 @@ export function curve({ x, y, half, camera }, from, to) {
   // A straight line along a row or a column would hide behind the states that it passes.
   const { scale, layout } = camera;
   const isInColumn = Math.abs(dx) < 1 && length > 1.5 * scale.y;
-  // On a grid, straight lines show the billiard path.
+  // On a grid lines stay straight, so that pouring between two jugs shows as a billiard ball's path.
   const passesOthers = !layout.axes && (isInColumn || (Math.abs(dy) < 1 && length > 1.5 * scale.x));
   const bow = passesOthers && half.y > 3 ? Math.min(0.45, (1.6 * half.x + 14) / length) : 0;
   return { bow, viaX: x[from] + dx / 2 - dy * bow, viaY: y[from] + dy / 2 + dx * bow };
@@ -67,10 +67,10 @@ const headSize = ({ half }) => (half.y > 5 ? clamp(half.y * 0.6, 4, 8) : 0);
  */
 export function paintMoves(context, scene, replay) {
   const { space, visible, palette, x, y, camera } = scene;
-  // A line that leaves for a far part of the graph says nothing in a crowd.
-  const reach = camera.zoom > 1 && !scene.annotatesMoves ? 0.6 * camera.size.width : Infinity;
+  // When zoomed in on a large graph, lines to distant states are only clutter.
+  const maxLength = camera.zoom > 1 && !scene.annotatesMoves ? 0.6 * camera.size.width : Infinity;
   /** @type {(from: number, to: number) => boolean} */
-  const isShort = (from, to) => Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
+  const isShort = (from, to) => Math.hypot(x[to] - x[from], y[to] - y[from]) < maxLength;
   context.beginPath();
   for (const from of scene.visibleMoves <= MAX_FAINT_MOVES && !camera.layout.axes ? visible : []) {
     for (const to of space.neighbours(from)) {
@@ -94,7 +94,7 @@ export function paintMoves(context, scene, replay) {
 }
 
 /**
- * The solution or the way to the current state, and the moves made by hand.
+ * The solution or the path to the current state, and the moves made by hand.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Replay} replay
@@ -115,10 +115,10 @@ export function paintPaths(context, scene, replay) {
   const width = scene.camera.size.rem / (detail === "pixels" ? 7 : 5.5);
   if (!replay.isFinished) {
     const isLong = replay.current >= 0 && replay.depth(replay.current) >= MAX_CURRENT_PATH_STATES;
-    const way = replay.pathToCurrent(isLong ? PATH_TAIL_STATES : MAX_CURRENT_PATH_STATES);
+    const path = replay.pathToCurrent(isLong ? PATH_TAIL_STATES : MAX_CURRENT_PATH_STATES);
     const isThin = detail === "pixels";
     stroke(
-      replay.isBackward(replay.current) ? way.reverse() : way,
+      replay.isBackward(replay.current) ? path.reverse() : path,
       palette.ink.css,
       isThin ? 1 : 2,
     );
@@ -127,10 +127,10 @@ export function paintPaths(context, scene, replay) {
     stroke([...replay.route], palette.solution.css, width);
   } else if (detail !== "pixels") {
     const { x, y, camera } = scene;
-    const [visible, reach] = [new Set(scene.visible), 4 * Math.max(camera.scale.x, camera.scale.y)];
+    const [visible, maxLength] = [new Set(scene.visible), 4 * Math.max(camera.scale.x, camera.scale.y)];
     replay.route.subarray(1).forEach((to, index) => {
       const from = replay.route[index];
-      const isNear = visible.has(to) && Math.hypot(x[to] - x[from], y[to] - y[from]) < reach;
+      const isNear = visible.has(to) && Math.hypot(x[to] - x[from], y[to] - y[from]) < maxLength;
       if (isNear) stroke([from, to], palette.solution.css, Math.min(width, scene.half.y));
     });
   }

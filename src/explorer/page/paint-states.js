@@ -6,13 +6,13 @@ import { colourFunction } from "page/palette.js";
 /** @import { Replay } from "page/replay.js" */
 /** @import { Scene } from "page/scene.js" */
 
-/** With more goals in sight than this, rings would hide the states. */
+/** With more goals than this, rings would hide the states. */
 const MAX_GOAL_RINGS = 200;
 /** @type {ImageData | undefined} */
 let sharedImage;
 
 /**
- * Writes the states straight into the canvas, which is quick for any number of them.
+ * Writes the states directly into an `ImageData`, which is fast for any number of them.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Replay} replay
@@ -27,7 +27,7 @@ export function paintPixels(context, scene, replay) {
   const [colour, ratio] = [colourFunction(scene, replay), devicePixelRatio];
   const [across, down] = [scene.half.x, scene.half.y].map((half) => Math.ceil(2 * half * ratio));
   const [unseen, frontier] = [palette.unseen.pixel, palette.frontier.pixel];
-  // Single pixels would be lost where a search reaches only a few of the states.
+  // If a search reaches only a few states, draw those larger, or they would be hard to see.
   const isSparse = scene.colouring !== "distance" && replay.changes.state.length < space.size / 4;
   const boost = isSparse && across < 3 * ratio ? Math.round(ratio) : 0;
   /** @type {(id: number, pixel: number) => void} */
@@ -42,7 +42,7 @@ export function paintPixels(context, scene, replay) {
         column++
       ) {
         const at = row * width + column;
-        // Where states overlap, the frontier shows, and then whatever has been reached.
+        // Where states overlap, the frontier is on top, then reached states, then unseen ones.
         if (pixels[at] === 0 || (pixel !== unseen && pixels[at] !== frontier)) pixels[at] = pixel;
       }
     }

@@ -6,7 +6,7 @@ import { EXPANDED, FRONTIER, UNSEEN } from "page/replay.js";
 
 /**
  * @typedef {"status" | "order" | "depth" | "distance"} Colouring
- * @typedef {{css: string, pixel: number, text: string}} Colour `text` can be read on it.
+ * @typedef {{css: string, pixel: number, text: string}} Colour `text` is a colour that is legible on it.
  * @typedef {ReturnType<typeof readPalette>} Palette
  */
 
@@ -68,7 +68,7 @@ export function readPalette() {
  */
 export function maxDistance(colouring, space) {
   if (colouring !== "distance") return null;
-  return space.floatDistances.reduce((most, distance) => (distance > most ? distance : most), 0);
+  return space.floatDistances.reduce((max, distance) => (distance > max ? distance : max), 0);
 }
 
 /**
@@ -77,9 +77,9 @@ export function maxDistance(colouring, space) {
  * @returns {(id: number) => Colour}
  */
 export function colourFunction({ space, palette, colouring, maxDistance }, replay) {
-  /** @type {(value: number, most: number) => Colour} */
-  const onRamp = (value, most) =>
-    palette.ramp[Math.round((value / (most || 1)) * (RAMP_STEPS - 1))];
+  /** @type {(value: number, max: number) => Colour} */
+  const onRamp = (value, max) =>
+    palette.ramp[Math.round((value / (max || 1)) * (RAMP_STEPS - 1))];
   return (id) => {
     const status = replay.status(id);
     if (status === FRONTIER) return palette.frontier;

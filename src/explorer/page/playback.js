@@ -3,7 +3,7 @@
 import { clamp, counted, find, grouped } from "page/dom.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 50000];
-/** The first speed plays the longest search in about this many seconds. */
+/** The default speed plays the longest search in about this many seconds. */
 const DEFAULT_PLAY_SECONDS = 20;
 
 export class Playback {
@@ -14,8 +14,9 @@ export class Playback {
   constructor(end, changed) {
     this.end = end;
     this.changed = changed;
-    /** In steps, with the part of the next one that has passed. */
+    /** The position in steps, which has a fractional part while playing. */
     this.time = 0;
+    /** The id of the pending animation frame, or 0 while paused. */
     this.request = 0;
     this.scrubber = /** @type {HTMLInputElement} */ (find("#scrubber"));
     this.speed = /** @type {HTMLSelectElement} */ (find("#speed"));
@@ -55,7 +56,7 @@ export class Playback {
     let last = performance.now();
     const tick = () => {
       const now = performance.now();
-      // A tab that was hidden goes on where it was.
+      // A hidden tab gets no frames. Capping the interval makes it resume where it was.
       const time = this.time + (Math.min(now - last, 250) / 1000) * Number(this.speed.value);
       last = now;
       this.request = time < this.end ? requestAnimationFrame(tick) : 0;

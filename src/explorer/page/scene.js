@@ -6,9 +6,9 @@ import { clamp } from "page/dom.js";
 /** @import { Selection } from "page/selection.js" */
 /** @import { Colouring, Palette } from "page/palette.js" */
 
-/** With more states in sight than this, each is a few pixels and moves are left out. */
+/** With more states visible than this, each is a few pixels and moves are left out. */
 const MAX_SHAPES = 2500;
-/** With at most this many moves in sight, each shows its direction and its cost. */
+/** With at most this many moves visible, each shows its direction and its cost. */
 const MAX_ANNOTATED_MOVES = 50;
 const MAX_LABEL_LINES = 6;
 /** Up to 24 characters that end with a word (but not with `name:`), or else part of a word. */
@@ -46,14 +46,14 @@ export class Scene {
     this.corner = 1;
     this.textSize = 12;
     this.visibleMoves = 0;
-    // The first labels and the longest stand for the rest.
+    // The size of a label is estimated from a sample: the first labels, and the longest.
     const longest = space.labels.reduce((a, b) => (b.length > a.length ? b : a));
     const samples = [longest, ...space.labels.slice(0, MAX_SHAPES)].map(wrapped);
-    this.labelColumns = samples.flat().reduce((most, line) => Math.max(most, line.length), 1);
+    this.labelColumns = samples.flat().reduce((max, line) => Math.max(max, line.length), 1);
     this.labelRows = clamp(Math.max(...samples.map((lines) => lines.length)), 1, MAX_LABEL_LINES);
   }
 
-  /** Whether there are few enough moves in sight to read them like the roads of a map. */
+  /** Whether few enough moves are visible for each to show its direction and its cost. */
   get annotatesMoves() {
     return this.visibleMoves <= MAX_ANNOTATED_MOVES && !this.camera.layout.axes;
   }
@@ -65,7 +65,7 @@ export class Scene {
     return lines.slice(0, this.labelRows);
   }
 
-  /** Follows the camera. */
+  /** Computes the states' positions in pixels from the camera, and which of them are visible. */
   project() {
     const { layout, scale, centre, size } = this.camera;
     const margin = Math.min(scale.x, scale.y);
@@ -118,10 +118,10 @@ export class Scene {
    * @param {number} y
    */
   stateAt(x, y) {
-    let [nearest, least] = [-1, Math.max(this.half.x, this.half.y) + this.camera.size.rem];
+    let [nearest, min] = [-1, Math.max(this.half.x, this.half.y) + this.camera.size.rem];
     for (const id of this.visible) {
       const distance = Math.hypot(this.x[id] - x, this.y[id] - y);
-      if (distance < least) [nearest, least] = [id, distance];
+      if (distance < min) [nearest, min] = [id, distance];
     }
     return nearest;
   }

@@ -42,7 +42,7 @@ export class Selection {
     this.showsHint = false;
   }
 
-  /** The index of a move that begins a cheapest way to a goal, or -1. */
+  /** The index of a move that begins a cheapest path to a goal, or -1. */
   bestMove() {
     const { space, state } = this;
     if (space.isGoal[state] || space.distance(state) === null) return -1;
@@ -51,7 +51,8 @@ export class Selection {
       const rest = space.distance(to);
       return rest !== null && rest + cost === space.distance(from);
     };
-    // Free moves can go round in circles, so look past them for one that makes progress.
+    // Zero-cost moves may form cycles, so search breadth-first along the optimal ones until a move
+    // has a cost or reaches a goal. The map holds the first move of the path to each state.
     const firstMoves = new Map([[state, -1]]);
     for (const [from, first] of firstMoves) {
       for (const [index, move] of (space.moves(from) ?? []).entries()) {

@@ -8,8 +8,8 @@ use plotters::coord::types::{RangedCoordf64, RangedCoordi128};
 use crate::report::words::grouped;
 
 /// Values that span more than this factor get a logarithmic axis.
-const WIDEST_LINEAR: f64 = 200.0;
-const MOST_TICKS: usize = 7;
+const MAX_LINEAR_RATIO: f64 = 200.0;
+const MAX_TICKS: usize = 7;
 
 #[derive(Clone)]
 pub(super) struct Axis {
@@ -21,23 +21,23 @@ pub(super) struct Axis {
 impl Axis {
     /// An axis for amounts, with room above the greatest of them.
     pub fn of_amounts(values: impl Iterator<Item = f64>) -> Self {
-        let (least, most) = extremes(values.map(|value| value.max(1.0))).unwrap_or((1.0, 1.0));
-        if most / least <= WIDEST_LINEAR {
-            return Self::of_numbers(0.0..most * 1.1);
+        let (min, max) = min_and_max(values.map(|value| value.max(1.0))).unwrap_or((1.0, 1.0));
+        if max / min <= MAX_LINEAR_RATIO {
+            return Self::of_numbers(0.0..max * 1.1);
         }
-        let (low, high) = ((least / 1.5).log10().floor().max(0.0), most.log10() * 1.08);
-        let powers = (low as u32..=high as u32).step_by((high - low) as usize / MOST_TICKS + 1);
+        let (low, high) = ((min / 1.5).log10().floor().max(0.0), max.log10() * 1.08);
+        let powers = (low as u32..=high as u32).step_by((high - low) as usize / MAX_TICKS + 1);
         let ticks = powers.map(|power| (power.into(), short(10_f64.powi(power as i32)))).collect();
         Self { range: low..high, ticks, is_logarithmic: true }
     }
 
     pub fn of_numbers(range: Range<f64>) -> Self {
         let whole = RangedCoordi128::from(range.start.ceil() as i128..range.end.floor() as i128);
-        let points = whole.key_points(MOST_TICKS).into_iter().map(|point| point as f64);
+        let points = whole.key_points(MAX_TICKS).into_iter().map(|point| point as f64);
         let points = points.filter(|point| range.contains(point));
         let mut ticks: Vec<_> = points.map(|point| (point, short(point))).collect();
         if ticks.windows(2).any(|pair| pair[0].1 == pair[1].1) {
-            // All the digits tell them apart, and leave room for two.
+            // The short labels collide, so write all the digits. Only two such labels fit.
             let in_full = |tick: &(f64, String)| (tick.0, format!("{:.0}", tick.0));
             let inset = ticks.len() / 4;
             ticks = [&ticks[inset], &ticks[ticks.len() - 1 - inset]].map(in_full).into();
@@ -62,7 +62,7 @@ impl Axis {
     }
 }
 
-pub(super) fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+pub(super) fn min_and_max(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 

@@ -1,14 +1,14 @@
-//! Lays a plot out as SVG, in the shape of a slide.
+//! Lays a plot out as SVG, with the 16:9 shape of a slide.
 
 use std::io;
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::axis::{Axis, extremes};
+use super::axis::{Axis, min_and_max};
 use super::marks::{
-    Area, CHARACTER, Drawn, FAINT_INK, INK, chart, colour, draw_bar, draw_lines, font, label,
-    names_axis,
+    Area, CHAR_PIXELS, DrawResult, MUTED_COLOUR, TEXT_COLOUR, chart, colour, draw_bar, draw_lines,
+    font, label, names_axis,
 };
 use super::{Group, Plot, Scan};
 
@@ -23,11 +23,11 @@ impl Plot {
         Ok(svg)
     }
 
-    fn draw(&self, root: &Area<'_>) -> Drawn {
+    fn draw(&self, root: &Area<'_>) -> DrawResult {
         root.fill(&WHITE)?;
         let title = self.subject.as_deref().unwrap_or("Solution length and expansions");
-        root.draw_text(&label(title, 76), &font(34, &INK), (MARGIN, 22))?;
-        root.draw_text(&self.caption(), &font(21, &FAINT_INK), (MARGIN, 62))?;
+        root.draw_text(&label(title, 76), &font(34, &TEXT_COLOUR), (MARGIN, 22))?;
+        root.draw_text(&self.caption(), &font(21, &MUTED_COLOUR), (MARGIN, 62))?;
         let body = root.margin(self.draw_legend(root)?, 10, 12, 16);
         let grid = if self.scans.len() > 1 { (2, self.scans.len()) } else { (1, 2) };
         let columns = self.scans.len().max(1);
@@ -40,8 +40,8 @@ impl Plot {
         root.present()
     }
 
-    /// Tells how far down it reaches.
-    fn draw_legend(&self, root: &Area<'_>) -> Drawn<i32> {
+    /// Returns the y coordinate of the legend's bottom edge.
+    fn draw_legend(&self, root: &Area<'_>) -> DrawResult<i32> {
         let (mut x, mut y) = (MARGIN, 106);
         for (index, algorithm) in self.algorithms.iter().enumerate() {
             let width = 60 + 11 * algorithm.name().len() as i32;
@@ -49,14 +49,14 @@ impl Plot {
                 (x, y) = (MARGIN, y + 28);
             }
             root.draw(&Rectangle::new([(x, y - 8), (x + 26, y + 8)], colour(index).filled()))?;
-            let style = font(24, &INK).pos(Pos::new(HPos::Left, VPos::Center));
+            let style = font(24, &TEXT_COLOUR).pos(Pos::new(HPos::Left, VPos::Center));
             root.draw_text(algorithm.name(), &style, (x + 34, y))?;
             x += width;
         }
         Ok(y + 16)
     }
 
-    fn draw_scan(&self, panel: &Area<'_>, scan: &Scan, quantity: usize) -> Drawn {
+    fn draw_scan(&self, panel: &Area<'_>, scan: &Scan, quantity: usize) -> DrawResult {
         let mut groups: Vec<&Group> = scan.groups.values().collect();
         let numbers: Option<Vec<f64>> = groups.iter().map(|group| group.number()).collect();
         let algorithms = 0..self.algorithms.len();
@@ -65,12 +65,12 @@ impl Plot {
         let y = Axis::of_amounts(
             all.flat_map(|it| algorithms.clone().filter_map(|a| it.mean(a, quantity))),
         );
-        let Some((least, most)) = numbers.and_then(|numbers| extremes(numbers.into_iter())) else {
+        let Some((min, max)) = numbers.and_then(|numbers| min_and_max(numbers.into_iter())) else {
             let x = names_axis(panel, groups.iter().map(|group| group.label.as_str()));
             let mut chart = chart(panel, (x, &scan.name), (&y, quantity))?;
             let width = 0.84 / algorithms.len() as f64;
             let has_room =
-                groups.len() * algorithms.len() * 6 * CHARACTER < panel.dim_in_pixel().0 as usize;
+                groups.len() * algorithms.len() * 6 * CHAR_PIXELS < panel.dim_in_pixel().0 as usize;
             for (group, place) in groups.iter().zip((0..).map(f64::from)) {
                 for algorithm in algorithms.clone() {
                     let Some(mean) = group.mean(algorithm, quantity) else { continue };
@@ -81,8 +81,8 @@ impl Plot {
             return Ok(());
         };
         groups.sort_by_key(|group| group.label.parse::<i128>().ok());
-        let padding = ((most - least) * 0.03).max(0.1);
-        let x = Axis::of_numbers(least - padding..most + padding);
+        let padding = ((max - min) * 0.03).max(0.1);
+        let x = Axis::of_numbers(min - padding..max + padding);
         let mut chart = chart(panel, (x, &scan.name), (&y, quantity))?;
         let line = |algorithm| {
             let point =
@@ -92,28 +92,28 @@ impl Plot {
         draw_lines(&mut chart, &algorithms.map(line).collect::<Vec<_>>())
     }
 
-    /// A box for each algorithm, or a bar if there is one puzzle.
-    fn draw_distributions(&self, panel: &Area<'_>, quantity: usize) -> Drawn {
+    /// A box plot for each algorithm, or a bar if there is one puzzle.
+    fn draw_distributions(&self, panel: &Area<'_>, quantity: usize) -> DrawResult {
         let y = Axis::of_amounts(self.samples.iter().flatten().map(|sample| sample[quantity]));
         let x = names_axis(panel, self.algorithms.iter().map(|algorithm| algorithm.name()));
         let mut chart = chart(panel, (x, "algorithm"), (&y, quantity))?;
         for (algorithm, samples) in self.samples.iter().enumerate() {
             let values: Vec<f64> = samples.iter().map(|sample| sample[quantity]).collect();
-            let Some((least, most)) = extremes(values.iter().copied()) else { continue };
+            let Some((min, max)) = min_and_max(values.iter().copied()) else { continue };
             let at = |offset: f64, value: f64| (algorithm as f64 + offset, y.place(value));
             if self.puzzles == 1 {
-                draw_bar(&mut chart, &y, (at(-0.3, 0.0).0, 0.6), most, algorithm, true)?;
+                draw_bar(&mut chart, &y, (at(-0.3, 0.0).0, 0.6), max, algorithm, true)?;
                 continue;
             }
             let [_, lower, median, upper, _] = Quartiles::new(&values).values().map(f64::from);
-            let (pen, area) = (INK.stroke_width(2), chart.plotting_area());
-            area.draw(&PathElement::new([at(0.0, least), at(0.0, most)], pen))?;
+            let (pen, area) = (TEXT_COLOUR.stroke_width(2), chart.plotting_area());
+            area.draw(&PathElement::new([at(0.0, min), at(0.0, max)], pen))?;
             area.draw(&Rectangle::new(
                 [at(-0.27, lower), at(0.27, upper)],
                 colour(algorithm).filled(),
             ))?;
-            for (reach, value) in [(0.1, least), (0.3, median), (0.1, most)] {
-                area.draw(&PathElement::new([at(-reach, value), at(reach, value)], pen))?;
+            for (half_width, value) in [(0.1, min), (0.3, median), (0.1, max)] {
+                area.draw(&PathElement::new([at(-half_width, value), at(half_width, value)], pen))?;
             }
         }
         Ok(())

@@ -10,10 +10,10 @@ use super::words::{counted, grouped};
 use super::{Comparison, ScannedValue};
 use crate::search::{Algorithm, Verdict};
 
-/// The values of a longer scan share points.
-const MOST_POINTS: u64 = 400;
-/// More scans than this leave no room for a column each.
-const MOST_SCANS: usize = 4;
+/// In a scan with more values than this, neighbouring values are averaged into one point.
+const MAX_POINTS: u64 = 400;
+/// Each scan takes a column of panels, and no more than this many fit.
+const MAX_SCANS: usize = 4;
 
 /// A solution's length, and the expansions that found it.
 type Sample = [f64; 2];
@@ -83,12 +83,12 @@ impl Plot {
         self.stopped_runs += verdicts.filter(|it| matches!(it, Verdict::Stopped(_))).count() as u64;
         self.solved += u64::from(samples.iter().any(Option::is_some));
         self.puzzles += 1;
-        let values = comparison.scan.0.iter().filter(|value| value.of > 1).take(MOST_SCANS);
-        for (column, ScannedValue { name, text, index, of }) in values.enumerate() {
+        let values = comparison.scan.0.iter().filter(|value| value.count > 1).take(MAX_SCANS);
+        for (column, ScannedValue { name, text, index, count }) in values.enumerate() {
             if column == self.scans.len() {
                 self.scans.push(Scan { name: name.clone(), groups: BTreeMap::new() });
             }
-            let group = self.scans[column].groups.entry(index / of.div_ceil(MOST_POINTS));
+            let group = self.scans[column].groups.entry(index / count.div_ceil(MAX_POINTS));
             let sums = vec![([0.0; 2], 0.0); samples.len()];
             let group = group.or_insert_with(|| Group { label: text.clone(), sums });
             for ((sums, count), sample) in group.sums.iter_mut().zip(&samples) {

@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use super::words::{markdown, printable};
 use super::{Format, table};
 
-/// Each block but a heading begins with an empty line.
-pub(super) struct Page<'a> {
+/// Writes blocks of text. Each block other than a heading is preceded by an empty line.
+pub(super) struct TextWriter<'a> {
     out: &'a mut dyn Write,
     is_markdown: bool,
 }
 
-impl<'a> Page<'a> {
+impl<'a> TextWriter<'a> {
     pub fn new(out: &'a mut dyn Write, format: Format) -> Self {
         Self { out, is_markdown: format == Format::Markdown }
     }
