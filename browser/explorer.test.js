@@ -230,3 +230,24 @@ test("a goal reached from a chosen state is not called the puzzle's best", () =>
     await page.getByRole("button", { name: "pour B -> A" }).click();
     assert.match(await text(page, "#progress"), /in 1 move: .* from the state that you chose/);
   }));
+
+test("controls that the browser restores are obeyed", () =>
+  withPage(["die-hard"], async (page) => {
+    await page.getByText("Distance", { exact: true }).click();
+    await page.getByText("Grid").click();
+    await page.locator("#scrubber").fill("3");
+    const shown = async () => [await text(page, "#legend"), await picture(page, 0)];
+    const expected = await shown();
+
+    // What Firefox does on a reload: it sets the controls, and sends no event but `pageshow`.
+    await page.reload();
+    assert.notDeepEqual(await shown(), expected);
+    await page.evaluate(() => {
+      document.querySelector("[value=distance]").checked = true;
+      document.querySelector("[value=grid]").checked = true;
+      document.querySelector("#scrubber").value = "3";
+      dispatchEvent(new PageTransitionEvent("pageshow"));
+    });
+    assert.deepEqual(await shown(), expected);
+    assert.match(await text(page, "#time"), /^step 3 of/);
+  }));

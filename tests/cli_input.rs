@@ -106,3 +106,86 @@ fn every_help_has_examples() {
     }
     run("").exits(2).complains("Usage:");
 }
+
+#[test]
+fn every_bad_puzzle_of_a_long_list_gets_its_own_place() {
+    let (sandbox, puzzles) = (Sandbox::new(), vec!["Hanoi(disks: 0)"; 3000]);
+    sandbox.write("lines.ron", format!("[{}]", puzzles.join(",\n")));
+    sandbox.write("line.ron", format!("[{}]", puzzles.join(",")));
+    // Each puzzle takes 16 columns with its comma, and its 0 is in the 14th of them.
+    for (file, last) in [("lines.ron", "3000:14"), ("line.ron", "1:47999")] {
+        let ran = sandbox.run(&format!("solve {file}")).exits(2);
+        assert_eq!(ran.stderr.matches("cannot be 0").count(), 3000);
+        ran.complains(&format!("[{file}:{last}]"));
+    }
+}
+
+#[test]
+fn json_escapes_control_characters_and_keeps_their_value() {
+    let name = "a\u{7f}\u{85}\u{9b}\u{61c}\u{200f}\u{2028}\u{202e}\u{2066}é";
+    let sandbox = Sandbox::new();
+    let puzzle =
+        format!(r#"Graph(edges: [("{name}", "G{name}", 1)], start: "{name}", goals: ["G{name}"])"#);
+    sandbox.write("a.ron", puzzle);
+    for command in [
+        "solve --format json",
+        "solve -a astar --trace --format json",
+        "analyze --format json",
+        "graph --format json",
+        "explore -o -",
+    ] {
+        let output = sandbox.run(&format!("{command} a.ron")).exits(0).stdout;
+        let mut unsafe_characters = name.chars().filter(|c| !c.is_alphabetic());
+        assert_eq!(unsafe_characters.find(|&c| output.contains(c)), None, "{command}");
+        assert!(output.contains(r"\u061c\u200f\u2028"), "{command}");
+    }
+    assert_eq!(sandbox.run("solve a.ron --format json").column("start"), json!([name]));
+}
+
+#[test]
+fn a_text_too_large_for_the_memory_limit_is_refused_and_hides_no_other() {
+    let sandbox = Sandbox::new();
+    let comment = |bytes| format!("// {}\n{DIE_HARD}", "x".repeat(bytes));
+    // The first is too large to read, and the second to load.
+    sandbox.write("a.ron", comment(15_000_000)).write("b.ron", comment(6_000_000));
+    for command in ["solve", "compare -a bfs", "analyze"] {
+        let line = format!("{command} a.ron b.ron die-hard --max-memory 50MB --format json");
+        let ran = sandbox.run(&line).exits(3).complains("`--max-memory`");
+        let ran = ran.complains("a.ron was not loaded").complains("b.ron was not loaded");
+        assert_eq!(ran.column("puzzle"), json!(["die-hard"]));
+    }
+    sandbox.run("solve b.ron --max-memory 200MB").exits(0).prints("Solved in 6 moves");
+
+    // A small file, which its scanned value makes large.
+    sandbox.write("c.ron", format!("// {}\n{DIE_HARD}", "@x ".repeat(50_000)));
+    let line = format!("solve c.ron --scan x={} --max-memory 50MB", "y".repeat(1000));
+    sandbox.run(&line).exits(3).complains("`--max-memory`");
+}
+
+#[test]
+fn steps_that_cannot_be_written_in_time_are_refused_or_cut_short() {
+    let ran = run("solve 'Hanoi(disks: 50)' --show all --max-time 1s").exits(3);
+    assert_eq!(ran.complains("1,125,899,906,842,623 steps").complains("`--show`").stdout, "");
+    run("solve 'Hanoi(disks: 50)' --show all --max-time 1s --format csv").exits(0);
+
+    // Too few to be refused at once, and still far too many.
+    let ran = run("solve 'Hanoi(disks: 40)' --show 14000000 --max-time 1s --format json");
+    let ran = ran.exits(3).complains("could be written within the time limit");
+    assert!(ran.stdout.ends_with("\"cost\":1}]}\n"));
+}
+
+#[test]
+fn the_levels_of_many_jugs_stay_in_columns_in_a_long_solution() {
+    let jugs = "Jugs(capacities: [1000, 1, 1, 1, 1], goal: In(\"A\", 101))";
+    // Each unit takes two moves: filling a small jug, and pouring it into A.
+    let ran =
+        run(&format!("solve '{jugs}' -a bfs --show all")).exits(0).prints("Solved in 202 moves");
+    ran.prints("    A  B  C  D  E\n").prints("( 101, 0, 0, 0, 0)\n");
+}
+
+#[test]
+fn a_plot_counts_one_solved_puzzle_in_the_singular() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare die-hard impossible --plot plot.svg").exits(0);
+    assert!(sandbox.read("plot.svg").contains("2 puzzles, of which the 1 solved is shown"));
+}

@@ -108,3 +108,49 @@ fn a_file_past_the_size_limit_is_refused_unread() {
     assert!(error.message().contains("128 MiB"), "{error}");
     assert!(error.to_string().starts_with(file.path().to_str().unwrap()));
 }
+
+/// The text that the error in `text` marks.
+fn marked(text: &str) -> String {
+    let error = error(text);
+    let (source, span) = error.place().unwrap();
+    source[span].to_owned()
+}
+
+#[test]
+fn attributes_do_not_shift_the_marked_place() {
+    for attributes in [
+        "#![enable(implicit_some)]\n",
+        "// A comment\n#![enable(implicit_some)] /* (and) */ #![enable(unwrap_newtypes)]",
+        "#![type = \"Puzzle\"]\n",
+    ] {
+        let marked = |puzzle: &str| marked(&format!("{attributes}{puzzle}"));
+        assert_eq!(marked("Jugs(capacities: [3, 0], goal: Any(4))"), "0");
+        assert_eq!(marked("[Hanoi(disks: 1), Hanoi(disks: 99)]"), "99");
+        assert_eq!(marked("Hanoi(disk: 1)"), "disk");
+    }
+}
+
+#[test]
+fn escapes_and_line_continuations_do_not_shift_the_marked_place() {
+    for goal in [
+        r#""x == 1 && oops == 2""#,
+        "\"x == 1 && \\\n      oops == 2\"",
+        "\"x == 1 \\\r\n\r\n\t&& \\\n \\\n oops\\\n   == 2\"",
+        "\"\\\n  oops == 2\"",
+        r#""x\t==\x201\u{20}&&\noops == 2""#,
+        "r#\"x == 1 &&\n oops == 2\"#",
+    ] {
+        let moves = r#"[(name: "up", when: "x < 3", then: "x += 1")]"#;
+        let text = format!(r#"Rules(state: ["x: 0..=3 = 0"], moves: {moves}, goal: {goal})"#);
+        assert_eq!(marked(&text), "oops", "{goal}");
+    }
+}
+
+#[test]
+fn lines_and_columns_are_right_far_into_a_text() {
+    for count in (0..1500).step_by(7) {
+        let text = format!("{}/*{}*/Hanoi(disks: 0)", "// é\n".repeat(count), "日".repeat(count));
+        let column = "/**/Hanoi(disks: 0".len() + count;
+        assert_eq!(error(&text).line_and_column(), Some((count + 1, column)));
+    }
+}

@@ -13,6 +13,8 @@ use std::path::Path;
 use crate::diagnostic::LoadError;
 use crate::erased::{AnyPuzzle, Kind};
 pub(crate) use parse::Document;
+#[cfg(feature = "cli")]
+pub(crate) use parse::LOAD_MEMORY_FACTOR;
 use parse::{ReadConfig, read_config};
 
 /// The size of the largest puzzle file.
@@ -101,7 +103,8 @@ impl Registry {
     /// If the file cannot be read, or the first error in it.
     pub fn load_all_from_file(&self, path: impl AsRef<Path>) -> Result<Vec<AnyPuzzle>, LoadError> {
         let path = path.as_ref();
-        read_file(path).and_then(|text| self.load_all(&text)).map_err(|error| error.in_file(path))
+        let text = open_file(path).and_then(|mut file| read_text(&mut file));
+        text.and_then(|text| self.load_all(&text)).map_err(|error| error.in_file(path))
     }
 
     /// The names of the kinds, in the order of their registration.
@@ -116,15 +119,16 @@ impl fmt::Debug for Registry {
     }
 }
 
-pub(crate) fn read_file(path: &Path) -> Result<String, LoadError> {
+/// Opens a puzzle file, unless it is too large.
+pub(crate) fn open_file(path: &Path) -> Result<File, LoadError> {
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    read_text(file)
+    Ok(file)
 }
 
-pub(crate) fn read_text(reader: impl Read) -> Result<String, LoadError> {
+pub(crate) fn read_text(reader: &mut dyn Read) -> Result<String, LoadError> {
     let mut bytes = Vec::new();
     reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
@@ -140,6 +144,6 @@ fn unreadable(error: std::io::Error) -> LoadError {
     LoadError::new(format!("cannot read the file: {error}"), None)
 }
 
-fn too_large() -> LoadError {
+pub(crate) fn too_large() -> LoadError {
     LoadError::new(format!("a puzzle file may take {} MiB at most", MAX_FILE_BYTES >> 20), None)
 }

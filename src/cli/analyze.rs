@@ -48,7 +48,7 @@ impl Args {
         let header = AnalysisReport::header(format, self.scans.names());
         let mut output = Output::new(context, format).headed(header);
         let memory = SharedMemory::default();
-        let instances = self.puzzles.scanned(context, &self.scans);
+        let instances = self.puzzles.scanned(context, &self.scans, &self.limits);
         batch::in_order(context, &mut output, instances, self.threads, |instance, out| {
             self.analyze(context, &memory, &instance?, out)
         })
@@ -62,7 +62,7 @@ impl Args {
         out: &mut dyn Write,
     ) -> Ending {
         let puzzle = &instance.load(context)?;
-        let limits = self.limits.limits(context, self.threads);
+        let limits = instance.remaining(&self.limits.limits(context, self.threads));
         let limits = context.progress.follow(&limits, || instance.label());
         let analysis = memory.run(
             || puzzle.analyze(&limits),

@@ -18,7 +18,7 @@ const MAX_QUEUED_REPORTS: usize = 256;
 const MAX_QUEUED_CHUNKS: usize = 16;
 const CHUNK_BYTES: usize = 8 << 10;
 /// As large as the main thread's stack, so that a puzzle can recurse as deeply in a batch as alone.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 type Item = Result<Instance, Failure>;
 type Work<'a> = &'a (dyn Fn(Item, &mut dyn Write) -> Ending + Sync);

@@ -69,7 +69,7 @@ impl Args {
             plot_file.as_ref().map(|_| Plot::new(&self.algorithms, self.puzzles.only_word()));
         let format = self.output.format;
         let mut summary = format.is_for_people().then(|| Summary::new(&self.algorithms));
-        let mut instances = self.puzzles.scanned(context, &self.scans);
+        let mut instances = self.puzzles.scanned(context, &self.scans, &self.limits);
         let ahead = if format.is_for_people() { MAX_TABLES + 1 } else { 0 };
         let first: Vec<_> = instances.by_ref().take(ahead).collect();
         let brief = (first.len() > MAX_TABLES)

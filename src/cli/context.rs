@@ -52,6 +52,10 @@ impl Context {
             Failure::Output(error) => {
                 (None, LoadError::new(format!("cannot write the output: {error}"), None))
             }
+            Failure::Limit(message) => {
+                self.note(&message);
+                return Status::Stopped;
+            }
             Failure::Problem { subject, error } => (subject, error),
         };
         self.progress.hidden(|| complaint::print(subject.as_deref(), &error));

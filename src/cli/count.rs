@@ -35,9 +35,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Ending {
-        let instance = self.puzzle.single(context)?;
+        let instance = self.puzzle.single(context, &self.limits)?;
         let (name, puzzle) = (&instance.name, &instance.load(context)?);
-        let limits = self.limits.limits(context, self.threads);
+        let limits = instance.remaining(&self.limits.limits(context, self.threads));
         let count = puzzle.count(&context.progress.follow(&limits, || name.clone()));
         let count = &count.map_err(|error| Failure::about(name, error))?;
         let report = CountReport { name, puzzle, count };

@@ -89,7 +89,7 @@ impl Args {
     }
 
     fn page(&self, context: &Context) -> Result<Page, Failure> {
-        let instance = self.puzzle.single(context)?;
+        let instance = self.puzzle.single(context, &self.limits)?;
         let (name, puzzle) = (&instance.label(), instance.load(context)?);
         let limits = self.limits.limits(context, None);
         let follow = |subject: &str| context.progress.follow(&limits, || subject.to_owned());

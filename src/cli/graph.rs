@@ -78,9 +78,11 @@ impl Args {
         let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
         let format = self.format(path)?;
         let file = path.map(OutputFile::check).transpose()?;
-        let instance = self.puzzle.single(context)?;
+        let instance = self.puzzle.single(context, &self.limits)?;
         let (name, puzzle) = (&instance.name, instance.load(context)?);
-        let limits = context.progress.follow(&self.limits.limits(context, None), || name.clone());
+        let limits = context
+            .progress
+            .follow(&instance.remaining(&self.limits.limits(context, None)), || name.clone());
         let diagram = if self.all {
             puzzle.whole_graph(&limits)
         } else {

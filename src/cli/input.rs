@@ -2,14 +2,16 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::context::Context;
 use super::embedded::{Embedded, embedded};
+use super::flags::LimitFlags;
 use super::instance::{Instance, Text};
+use super::loader::Loader;
 use super::scan::Scans;
 use super::status::Failure;
 use super::{interrupt, paths};
-use crate::catalog;
 
 /// The ways to name puzzles.
 #[derive(clap::Args)]
@@ -40,12 +42,14 @@ impl Puzzles {
         &'a self,
         context: &'a Context,
         scans: &'a Scans,
+        limits: &LimitFlags,
     ) -> Box<dyn Iterator<Item = Result<Instance, Failure>> + Send + 'a> {
         let classic = self.target.map(|target| {
             Ok(Source::Text(format!("Jugs(capacities: {:?}, goal: Any({target}))", self.jugs)))
         });
         let sources = self.words.iter().flat_map(|word| flatten_result(Source::named(word)));
-        let texts = sources.chain(classic).map(|source| source?.read());
+        let loader = Loader::new(limits.limits(context, None));
+        let texts = sources.chain(classic).map(move |source| source?.read(&loader));
         let checked = texts.map(move |text| text?.checked(context, scans));
         let families =
             checked.flat_map(move |text| flatten_result(text.map(|text| text.expanded(scans))));
@@ -65,8 +69,8 @@ impl Puzzles {
     }
 
     /// The puzzle of a command that takes exactly one.
-    pub fn single(&self, context: &Context) -> Result<Instance, Failure> {
-        let mut instances = self.scanned(context, Scans::NONE);
+    pub fn single(&self, context: &Context, limits: &LimitFlags) -> Result<Instance, Failure> {
+        let mut instances = self.scanned(context, Scans::NONE, limits);
         match (instances.next().transpose()?, instances.next()) {
             (Some(instance), None) => Ok(instance),
             _ => Err(Failure::new(
@@ -124,24 +128,25 @@ impl Source {
         Ok(vec![source])
     }
 
-    fn read(self) -> Result<Text, Failure> {
+    fn read(self, loader: &Loader) -> Result<Text, Failure> {
         let can_be_named = matches!(self, Self::Path(_) | Self::Embedded(_));
         let (origin, stem, text) = match self {
             Self::Path(path) => {
-                let read = || catalog::read_file(&path);
+                let origin = path.display().to_string();
+                let read = || loader.read_file(&origin, &path);
                 let text = if path.is_file() { read() } else { interrupt::waiting(read) };
-                (path.display().to_string(), Some(paths::stem(&path)), text)
+                (origin, Some(paths::stem(&path)), text)
             }
             Self::Stdin => {
-                let text = interrupt::waiting(|| catalog::read_text(std::io::stdin()));
-                ("standard input".to_owned(), Some("stdin".to_owned()), text)
+                let origin = "standard input".to_owned();
+                let text = interrupt::waiting(|| loader.read(&origin, &mut std::io::stdin()));
+                (origin, Some("stdin".to_owned()), text)
             }
             Self::Embedded(Embedded { name, text, .. }) => {
                 (name.to_owned(), Some(name.to_owned()), Ok(text.to_owned()))
             }
             Self::Text(text) => ("command line".to_owned(), None, Ok(text)),
         };
-        let text = text.map_err(|error| Failure::loading(&origin, error))?;
-        Ok(Text { origin, stem, can_be_named, text })
+        Ok(Text { origin, stem, can_be_named, text: Arc::new(text?), loader: loader.clone() })
     }
 }

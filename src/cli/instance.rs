@@ -1,13 +1,16 @@
 //! Splits a text into its puzzles: one for each combination of the scans, and each item of a list.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::context::Context;
-use super::scan::{Scans, split_name, substitute};
+use super::loader::{Loader, SPLIT_MEMORY_FACTOR};
+use super::scan::{Scans, split_name, substitute, substituted_len};
 use super::status::Failure;
-use crate::catalog::Document;
+use crate::catalog::{Document, LOAD_MEMORY_FACTOR};
 use crate::diagnostic::LoadError;
 use crate::erased::AnyPuzzle;
+use crate::limits::Limits;
 use crate::report::{Format, Scanned};
 
 /// A text that has been read.
@@ -18,7 +21,8 @@ pub(super) struct Text {
     pub stem: Option<String>,
     /// Whether `origin` gives the same text when it is typed as a PUZZLE.
     pub can_be_named: bool,
-    pub text: String,
+    pub text: Arc<String>,
+    pub loader: Loader,
 }
 
 impl Text {
@@ -34,7 +38,7 @@ impl Text {
                 hint,
             ));
         }
-        match self.unscanned_name(context, scans) {
+        match self.unscanned_name(context, scans)? {
             Some(name) => Err(refuse(
                 format!("`@{name}` has no value"),
                 format!("add `--scan {name}=1..10`, say"),
@@ -45,13 +49,22 @@ impl Text {
 
     /// An `@NAME` that no scan gives a value. An `@` may also be in a string or a comment, so this
     /// parses the text and looks for an error at one.
-    fn unscanned_name(&self, context: &Context, scans: &Scans) -> Option<String> {
-        let first = scans.combinations().next().filter(|_| self.text.contains('@'))?;
-        let text = Some(substitute(&self.text, &first)).filter(|text| text.contains('@'))?;
-        let error = Document::parse(&text).and_then(|it| it.load(0, &context.registry)).err()?;
-        let (text, span) = error.place()?;
-        let (name, _) = split_name(text[span.start..].trim_start().strip_prefix('@')?);
-        (!name.is_empty()).then(|| name.to_owned())
+    fn unscanned_name(&self, context: &Context, scans: &Scans) -> Result<Option<String>, Failure> {
+        let is_scanned = |rest| scans.names().any(|name| name == split_name(rest).0);
+        let has_other_sign = !self.text.split('@').skip(1).all(is_scanned);
+        let Some(first) = scans.combinations().next().filter(|_| has_other_sign) else {
+            return Ok(None);
+        };
+        let size = (substituted_len(&self.text, &first), SPLIT_MEMORY_FACTOR);
+        let (text, registry) = (Arc::clone(&self.text), context.registry.clone());
+        let find_name = move || {
+            let document = Document::parse(&substitute(&text, &first));
+            let error = document.and_then(|document| document.load(0, &registry)).err()?;
+            let (text, span) = error.place()?;
+            let (name, _) = split_name(text[span.start..].trim_start().strip_prefix('@')?);
+            (!name.is_empty()).then(|| name.to_owned())
+        };
+        Ok(self.loader.run(&self.origin, size, find_name)?.0)
     }
 
     /// The puzzles of each combination.
@@ -59,24 +72,38 @@ impl Text {
         self,
         scans: &Scans,
     ) -> impl Iterator<Item = Result<impl Iterator<Item = Instance> + use<>, Failure>> {
-        let Self { origin, stem, can_be_named, text } = self;
+        let Self { origin, stem, can_be_named, text, loader } = self;
         scans.combinations().map(move |scan| {
-            let (origin, document) = match scan.0.is_empty() {
-                true => (origin.clone(), Document::parse(&text)),
-                false => {
-                    (format!("{origin} with {scan}"), Document::parse(&substitute(&text, &scan)))
-                }
+            let origin = match scan.0.is_empty() {
+                true => origin.clone(),
+                false => format!("{origin} with {scan}"),
             };
+            let size = (substituted_len(&text, &scan), SPLIT_MEMORY_FACTOR);
+            let (text, values) = (Arc::clone(&text), scan.clone());
+            let split = move || Document::parse(&substitute(&text, &values));
+            let (document, _) = loader.run(&origin, size, split)?;
             let document = document.map_err(|error| Failure::loading(&origin, error))?;
             let can_be_named = can_be_named && scan.0.is_empty() && !document.is_list();
-            let file = Arc::new(File { origin, stem: stem.clone(), can_be_named, document });
+            let file = Arc::new(File {
+                origin,
+                stem: stem.clone(),
+                can_be_named,
+                document,
+                loader: loader.clone(),
+            });
             Ok((0..file.document.len()).map(move |index| {
                 let name = match &file.stem {
                     Some(stem) if file.document.is_list() => format!("{stem}#{}", index + 1),
                     Some(stem) => stem.clone(),
                     None => file.document.source(index).trim().to_owned(),
                 };
-                Instance { name, scan: scan.clone(), file: Arc::clone(&file), index }
+                Instance {
+                    name,
+                    scan: scan.clone(),
+                    file: Arc::clone(&file),
+                    index,
+                    load_time: OnceLock::new(),
+                }
             }))
         })
     }
@@ -88,6 +115,7 @@ struct File {
     stem: Option<String>,
     can_be_named: bool,
     document: Document,
+    loader: Loader,
 }
 
 /// One puzzle that is not loaded yet, so that a batch can load its puzzles in parallel.
@@ -96,12 +124,26 @@ pub(super) struct Instance {
     pub scan: Scanned,
     file: Arc<File>,
     index: usize,
+    /// The part of `--max-time` that loading has used.
+    load_time: OnceLock<Duration>,
 }
 
 impl Instance {
     pub fn load(&self, context: &Context) -> Result<AnyPuzzle, Failure> {
-        let puzzle = self.file.document.load(self.index, &context.registry);
-        puzzle.map_err(|error| Failure::loading(&self.file.origin, error))
+        let File { origin, document, loader, .. } = &*self.file;
+        let size = (document.source(self.index).len(), LOAD_MEMORY_FACTOR);
+        let (file, index, registry) =
+            (Arc::clone(&self.file), self.index, context.registry.clone());
+        let (puzzle, time) =
+            loader.run(origin, size, move || file.document.load(index, &registry))?;
+        self.load_time.get_or_init(|| time);
+        puzzle.map_err(|error| Failure::loading(origin, error))
+    }
+
+    /// `limits`, less the time that [`load`](Self::load) has used.
+    pub fn remaining(&self, limits: &Limits) -> Limits {
+        let used = self.load_time.get().copied().unwrap_or_default();
+        Limits { time: limits.time.map(|time| time.saturating_sub(used)), ..limits.clone() }
     }
 
     /// Its name, with the scanned values unless the name shows them.

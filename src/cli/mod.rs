@@ -8,6 +8,7 @@ mod flags;
 mod input;
 mod instance;
 mod interrupt;
+mod loader;
 mod output;
 mod output_file;
 mod paths;

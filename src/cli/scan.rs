@@ -1,5 +1,7 @@
 //! `--scan`: one text with `@NAME` in it stands for a family of puzzles.
 
+use std::borrow::Cow;
+
 use super::status::Failure;
 use crate::report::words::grouped;
 use crate::report::{Scanned, ScannedValue};
@@ -153,15 +155,22 @@ impl Scans {
 }
 
 /// `text` with each scanned `@NAME` replaced by its value.
-pub(super) fn substitute(text: &str, scanned: &Scanned) -> String {
+pub(super) fn substitute<'a>(text: &'a str, scanned: &'a Scanned) -> Cow<'a, str> {
+    if scanned.0.is_empty() { text.into() } else { substituted_parts(text, scanned).collect() }
+}
+
+/// The length of what [`substitute`] returns, found without building it.
+pub(super) fn substituted_len(text: &str, scanned: &Scanned) -> usize {
+    substituted_parts(text, scanned).fold(0, |len, part| len.saturating_add(part.len()))
+}
+
+fn substituted_parts<'a>(text: &'a str, scanned: &'a Scanned) -> impl Iterator<Item = &'a str> {
     let mut pieces = text.split('@');
-    let mut filled = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
+    pieces.next().into_iter().chain(pieces.flat_map(|piece| {
         let (name, rest) = split_name(piece);
         match scanned.0.iter().find(|value| value.name == name) {
-            Some(value) => filled.extend([&value.text, rest]),
-            None => filled.extend(["@", piece]),
+            Some(value) => [&value.text, rest],
+            None => ["@", piece],
         }
-    }
-    filled
+    }))
 }

@@ -82,7 +82,7 @@ impl Args {
         let header = SolveReport::header(format, self.solutions.is_some(), self.scans.names());
         let mut output = Output::new(context, format).headed(header);
         let memory = SharedMemory::default();
-        let instances = self.puzzles.scanned(context, &self.scans);
+        let instances = self.puzzles.scanned(context, &self.scans, &self.limits);
         batch::in_order(context, &mut output, instances, self.threads, |instance, out| {
             let instance = &instance?;
             let limits = self.limits.limits(context, self.threads);
@@ -93,7 +93,7 @@ impl Args {
                 instance,
                 name: instance.name_in(format),
                 puzzle: instance.load(context)?,
-                options: self.search.options(self.algorithm, &limits),
+                options: self.search.options(self.algorithm, &instance.remaining(&limits)),
             };
             match self.solutions {
                 Some(max) => job.list(max, out),
@@ -193,7 +193,7 @@ impl Job<'_> {
             number,
             show: self.args.show,
             width: self.context.width,
-            cancel: &self.context.cancel,
+            limits: &self.options.limits,
         }
     }
 

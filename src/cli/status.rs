@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use crate::diagnostic::LoadError;
+use crate::report::TooSlowToWrite;
 
 pub(super) type Ending = Result<Status, Failure>;
 
@@ -39,6 +40,9 @@ impl From<Status> for ExitCode {
 pub(super) enum Failure {
     /// Something is wrong with a file, a puzzle or a request. A batch goes on.
     Problem { subject: Option<String>, error: LoadError },
+    /// A limit leaves no room to load a puzzle or to write its report. The message names the flag
+    /// to change. A batch goes on.
+    Limit(String),
     /// Standard output cannot be written, which ends the command.
     Output(io::Error),
 }
@@ -60,6 +64,9 @@ impl Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::Output(error)
+        match error.downcast() {
+            Ok(TooSlowToWrite(message)) => Self::Limit(message),
+            Err(error) => Self::Output(error),
+        }
     }
 }

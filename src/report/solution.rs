@@ -2,14 +2,17 @@
 
 use std::io::{self, Write};
 
+use super::deadline::{Deadline, TooSlowToWrite};
 use super::record::refuted_estimate;
 use super::steps::StepWriter;
-use super::words::{counted, duration, grouped, heading, markdown, printable};
+use super::words::{clipped, counted, duration, grouped, heading, markdown, printable};
 use super::{Format, Record, Scanned, table};
 use crate::erased::{Answer, AnyPuzzle, ShownState, ShownStep};
-use crate::limits::Cancel;
+use crate::limits::Limits;
 use crate::run::{Error, Solution};
 use crate::search::{Algorithm, Guarantee, Outcome, Verdict};
+
+const MAX_NAME_CHARS: usize = 200;
 
 pub(crate) struct SolveReport<'a> {
     pub name: &'a str,
@@ -24,8 +27,8 @@ pub(crate) struct SolveReport<'a> {
     pub show: u64,
     /// The columns of the terminal, if the report goes to one.
     pub width: Option<usize>,
-    /// Cuts the steps short. The report is still well-formed.
-    pub cancel: &'a Cancel,
+    /// The time limit and Ctrl-C cut the steps short. The report is still well-formed.
+    pub limits: &'a Limits,
 }
 
 impl SolveReport<'_> {
@@ -110,7 +113,12 @@ impl SolveReport<'_> {
     ) -> io::Result<()> {
         let (length, mut written) = (self.length(), 0);
         let shown = length.min(self.show);
-        let steps = (0..shown).take_while(|_| !self.cancel.is_cancelled()).zip(steps);
+        let mut deadline = Deadline::new(self.limits.time, self.outcome.stats.elapsed);
+        if format != Format::Csv && deadline.rules_out(shown) {
+            return Err(self.too_slow(&format!("{} cannot be written", counted(shown, "step"))));
+        }
+        let goes_on = |_: &u64| !self.limits.cancel.is_cancelled() && deadline.allows_step();
+        let steps = (0..shown).take_while(goes_on).zip(steps);
         let mut steps = steps.map(|(_, step)| step).inspect(|_| written += 1);
         if format.is_for_people() {
             self.write_opening(out, format)?;
@@ -130,10 +138,23 @@ impl SolveReport<'_> {
         }
         if format.is_for_people() && self.show > 0 && written < length {
             let hint = if written == shown { "; `--show all` prints them all" } else { "" };
-            let (written, length) = (grouped(written), grouped(length));
-            writeln!(out, "\nThat is {written} of the {length} steps{hint}.")?;
+            let (written, length) = (grouped(written), counted(length, "step"));
+            writeln!(out, "\nThat is {written} of the {length}{hint}.")?;
+        }
+        if deadline.has_passed() {
+            return Err(
+                self.too_slow(&format!("only {} could be written", counted(written, "step")))
+            );
         }
         Ok(())
+    }
+
+    fn too_slow(&self, problem: &str) -> io::Error {
+        io::Error::other(TooSlowToWrite(format!(
+            "{}: {problem} within the time limit; ask for fewer with `--show`, or allow more with \
+             `--max-time`",
+            clipped(self.name, MAX_NAME_CHARS)
+        )))
     }
 
     /// Writes the lines above the steps. A list has one heading, and then a line for each solution.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use super::frequencies::Frequencies;
 use super::text_writer::TextWriter;
 use super::words::{counted, duration, grouped};
 use super::{Comparison, Format, Row};
@@ -24,7 +25,7 @@ const COLUMNS: [&str; 9] = [
 struct Totals {
     stopped: u64,
     /// The expansions of each run that found a solution.
-    expanded: Vec<u64>,
+    expanded: Frequencies,
     /// The number of solutions whose excess is known, and of those whose excess is 0.
     with_known_excess: u64,
     optimal: u64,
@@ -64,7 +65,9 @@ impl Summary {
         for (algorithm, totals) in &mut self.totals {
             let Some(row) = comparison.row_of(*algorithm) else { continue };
             totals.stopped += u64::from(matches!(row.outcome.verdict, Verdict::Stopped(_)));
-            totals.expanded.extend(row.cost().map(|_| row.outcome.stats.expanded));
+            if row.cost().is_some() {
+                totals.expanded.add(row.outcome.stats.expanded);
+            }
             if let Some(excess) = comparison.excess(row) {
                 totals.with_known_excess += 1;
                 totals.optimal += u64::from(excess == 0);
@@ -103,14 +106,14 @@ impl Summary {
         self.puzzles > 1
     }
 
-    pub fn write(mut self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+    pub fn write(self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         let mut writer = TextWriter::new(out, format);
         let unsolvable = match self.unsolvable {
             0 => String::new(),
             unsolvable => format!(", {} of them unsolvable", grouped(unsolvable)),
         };
         writer.heading(&format!("Summary of {}{unsolvable}", counted(self.puzzles, "puzzle")))?;
-        let rows = self.totals.iter_mut().map(|(algorithm, totals)| totals.cells(*algorithm));
+        let rows = self.totals.iter().map(|(algorithm, totals)| totals.cells(*algorithm));
         writer.table(&COLUMNS, rows.collect(), |column| column > 0)?;
         let Some(LargestGap { sentence, command, .. }) = self.largest_gap else { return Ok(()) };
         writer.paragraph(&[sentence])?;
@@ -119,12 +122,11 @@ impl Summary {
 }
 
 impl Totals {
-    fn cells(&mut self, algorithm: Algorithm) -> Vec<String> {
-        self.expanded.sort_unstable();
+    fn cells(&self, algorithm: Algorithm) -> Vec<String> {
         let solved = self.expanded.len();
-        let median = (solved > 0).then(|| {
-            let twice = self.expanded[solved / 2] + self.expanded[(solved - 1) / 2];
-            grouped(twice / 2) + if twice % 2 == 1 { ".5" } else { "" }
+        let median = self.expanded.nth(solved / 2).and_then(|upper| {
+            let twice = upper + self.expanded.nth((solved - 1) / 2)?;
+            Some(grouped(twice / 2) + if twice % 2 == 1 { ".5" } else { "" })
         });
         // Rounded down, so that 100% means every one.
         let optimal = (self.optimal * 100).checked_div(self.with_known_excess);
@@ -132,7 +134,7 @@ impl Totals {
         let hundredths = (self.excess * 100 + with_known_excess / 2).checked_div(with_known_excess);
         let cells = [
             Some(algorithm.to_string()),
-            Some(grouped(solved as u64)),
+            Some(grouped(solved)),
             Some(grouped(self.stopped)),
             optimal.map(|percent| format!("{} ({percent}%)", grouped(self.optimal))),
             hundredths.map(|mean| format!("{}.{:02}", grouped((mean / 100) as u64), mean % 100)),

@@ -81,19 +81,42 @@ function setTheme(isDark) {
   updateSelection();
 }
 
-/** @param {Event} event */
-const chosen = (event) => /** @type {HTMLInputElement} */ (event.target).value;
+/**
+ * The value of the chosen radio button in a group.
+ * @param {string} group
+ */
+function chosen(group) {
+  const inputs = [...find(group).querySelectorAll("input")];
+  // The browser may have restored a choice that this page has since removed.
+  const input = inputs.find(({ checked }) => checked) ?? inputs[0];
+  input.checked = true;
+  return input.value;
+}
 
-find("#colouring").addEventListener("change", (event) => {
-  scene.colouring = /** @type {Colouring} */ (chosen(event));
+function readColouring() {
+  scene.colouring = /** @type {Colouring} */ (chosen("#colouring"));
   scene.maxDistance = maxDistance(scene.colouring, space);
   showLegend(scene, replays);
   repaint();
-});
-find("#layout").hidden = !layouts.grid;
-find("#layout").addEventListener("change", (event) => {
-  camera.layout = (chosen(event) === "grid" && layouts.grid) || layouts.layers;
+}
+
+function readLayout() {
+  const layout = (chosen("#layout") === "grid" && layouts.grid) || layouts.layers;
+  if (layout === camera.layout) return;
+  camera.layout = layout;
   updateCamera(() => camera.fit());
+}
+
+find("#colouring").addEventListener("change", readColouring);
+find("#layout").hidden = !layouts.grid;
+find("#layout").addEventListener("change", readLayout);
+// Browsers restore form controls with no `change` event: Firefox on reload, and all of them on
+// going back. Firefox also restores which buttons are disabled.
+addEventListener("pageshow", () => {
+  readColouring();
+  readLayout();
+  playback.readScrubber();
+  updateSelection();
 });
 
 const clicks = {

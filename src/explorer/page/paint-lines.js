@@ -127,7 +127,8 @@ export function paintPaths(context, scene, replay) {
     stroke([...replay.route], palette.solution.css, width);
   } else if (detail !== "pixels") {
     const { x, y, camera } = scene;
-    const [visible, maxLength] = [new Set(scene.visible), 4 * Math.max(camera.scale.x, camera.scale.y)];
+    const visible = new Set(scene.visible);
+    const maxLength = 4 * Math.max(camera.scale.x, camera.scale.y);
     replay.route.subarray(1).forEach((to, index) => {
       const from = replay.route[index];
       const isNear = visible.has(to) && Math.hypot(x[to] - x[from], y[to] - y[from]) < maxLength;

@@ -21,7 +21,8 @@ function verdict({ run, route, expansions }, space) {
   }
   const [length, cost] = [BigInt(run.length ?? 0), BigInt(run.cost ?? 0)];
   const price = cost === length && space.hasUnitCosts ? "" : `, cost ${grouped(cost)}`;
-  const shown = route.length > length ? "" : ` · the first ${grouped(route.length - 1)} are shown`;
+  const first = route.length === 2 ? "the first is" : `the first ${grouped(route.length - 1)} are`;
+  const shown = route.length > length ? "" : ` · ${first} shown`;
   return `Solved in ${counted(length, "move")}${price}${GUARANTEES[run.guarantee]}${shown}`;
 }
 

@@ -27,7 +27,7 @@ export class Playback {
     );
     this.speed.value = String(speeds.find((speed) => speed * DEFAULT_PLAY_SECONDS >= end));
     this.scrubber.max = String(end);
-    this.scrubber.addEventListener("input", () => this.jump(this.scrubber.valueAsNumber));
+    this.scrubber.addEventListener("input", () => this.readScrubber());
     find("#time").style.minWidth = `${2 * grouped(end).length + 7}ch`;
     find("#first").addEventListener("click", () => this.jump(0));
     find("#back").addEventListener("click", () => this.jump(this.step - 1));
@@ -50,6 +50,10 @@ export class Playback {
     cancelAnimationFrame(this.request);
     this.request = 0;
     this.set(step);
+  }
+
+  readScrubber() {
+    if (this.scrubber.valueAsNumber !== this.step) this.jump(this.scrubber.valueAsNumber);
   }
 
   play() {

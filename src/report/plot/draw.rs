@@ -94,18 +94,18 @@ impl Plot {
 
     /// A box plot for each algorithm, or a bar if there is one puzzle.
     fn draw_distributions(&self, panel: &Area<'_>, quantity: usize) -> DrawResult {
-        let y = Axis::of_amounts(self.samples.iter().flatten().map(|sample| sample[quantity]));
+        let summaries = self.distributions.iter().map(|both| both[quantity].five_number_summary());
+        let summaries: Vec<_> = summaries.collect();
+        let y = Axis::of_amounts(summaries.iter().flatten().flatten().copied());
         let x = names_axis(panel, self.algorithms.iter().map(|algorithm| algorithm.name()));
         let mut chart = chart(panel, (x, "algorithm"), (&y, quantity))?;
-        for (algorithm, samples) in self.samples.iter().enumerate() {
-            let values: Vec<f64> = samples.iter().map(|sample| sample[quantity]).collect();
-            let Some((min, max)) = min_and_max(values.iter().copied()) else { continue };
+        for (algorithm, summary) in summaries.into_iter().enumerate() {
+            let Some([min, lower, median, upper, max]) = summary else { continue };
             let at = |offset: f64, value: f64| (algorithm as f64 + offset, y.place(value));
             if self.puzzles == 1 {
                 draw_bar(&mut chart, &y, (at(-0.3, 0.0).0, 0.6), max, algorithm, true)?;
                 continue;
             }
-            let [_, lower, median, upper, _] = Quartiles::new(&values).values().map(f64::from);
             let (pen, area) = (TEXT_COLOUR.stroke_width(2), chart.plotting_area());
             area.draw(&PathElement::new([at(0.0, min), at(0.0, max)], pen))?;
             area.draw(&Rectangle::new(

@@ -6,6 +6,7 @@ mod marks;
 
 use std::collections::BTreeMap;
 
+use super::frequencies::Frequencies;
 use super::words::{counted, grouped};
 use super::{Comparison, ScannedValue};
 use crate::search::{Algorithm, Verdict};
@@ -16,13 +17,13 @@ const MAX_POINTS: u64 = 400;
 const MAX_SCANS: usize = 4;
 
 /// A solution's length, and the expansions that found it.
-type Sample = [f64; 2];
+type Sample = [u64; 2];
 
 /// The runs at one value of a scan, or at a few neighbouring values.
 struct Group {
     label: String,
     /// For each algorithm, the sums of its samples and their number.
-    sums: Vec<(Sample, f64)>,
+    sums: Vec<([f64; 2], f64)>,
 }
 
 impl Group {
@@ -47,8 +48,8 @@ pub(crate) struct Plot {
     algorithms: Vec<Algorithm>,
     /// The scans that have several values.
     scans: Vec<Scan>,
-    /// Each algorithm's samples, kept only where there is no such scan.
-    samples: Vec<Vec<Sample>>,
+    /// Each algorithm's lengths and expansions, kept only where there is no such scan.
+    distributions: Vec<[Frequencies; 2]>,
     /// What the puzzles are called, if they all come from one text.
     subject: Option<String>,
     puzzles: u64,
@@ -61,7 +62,7 @@ impl Plot {
         Self {
             algorithms: algorithms.to_vec(),
             scans: Vec::new(),
-            samples: vec![Vec::new(); algorithms.len()],
+            distributions: vec![Default::default(); algorithms.len()],
             subject,
             puzzles: 0,
             solved: 0,
@@ -76,7 +77,7 @@ impl Plot {
     pub fn add(&mut self, comparison: &Comparison<'_>) {
         let sample = |&algorithm: &Algorithm| {
             let outcome = &comparison.row_of(algorithm)?.outcome;
-            Some([outcome.solution()?.length as f64, outcome.stats.expanded as f64])
+            Some([outcome.solution()?.length, outcome.stats.expanded])
         };
         let samples: Vec<Option<Sample>> = self.algorithms.iter().map(sample).collect();
         let verdicts = comparison.rows.iter().map(|row| &row.outcome.verdict);
@@ -92,13 +93,18 @@ impl Plot {
             let sums = vec![([0.0; 2], 0.0); samples.len()];
             let group = group.or_insert_with(|| Group { label: text.clone(), sums });
             for ((sums, count), sample) in group.sums.iter_mut().zip(&samples) {
-                if let Some(sample) = sample {
+                if let Some(sample) = sample.map(|sample| sample.map(|value| value as f64)) {
                     (*sums, *count) = ([sums[0] + sample[0], sums[1] + sample[1]], *count + 1.0);
                 }
             }
         }
         if self.scans.is_empty() {
-            self.samples.iter_mut().zip(samples).for_each(|(all, sample)| all.extend(sample));
+            for ([lengths, expansions], sample) in self.distributions.iter_mut().zip(samples) {
+                if let Some([length, expanded]) = sample {
+                    lengths.add(length);
+                    expansions.add(expanded);
+                }
+            }
         }
     }
 
@@ -114,7 +120,10 @@ impl Plot {
     fn caption(&self) -> String {
         let mut caption = counted(self.puzzles, "puzzle");
         if self.solved < self.puzzles {
-            caption += &format!(", of which the {} solved are shown", grouped(self.solved));
+            caption += &match self.solved {
+                1 => ", of which the 1 solved is shown".to_owned(),
+                solved => format!(", of which the {} solved are shown", grouped(solved)),
+            };
         }
         if self.shows_means() {
             caption += ". Each value is a mean";

@@ -1,0 +1,123 @@
+//! Keeps the reading and parsing of puzzles within `--max-time`, `--max-memory` and Ctrl-C.
+//!
+//! The parser cannot be interrupted. A large text is therefore parsed on a thread of its own,
+//! which is abandoned if a limit is reached.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::batch::STACK_BYTES;
+use super::status::Failure;
+use crate::catalog::{self, LOAD_MEMORY_FACTOR, MAX_FILE_BYTES};
+use crate::limits::{Budget, Limits, Stop};
+
+/// A smaller text loads in a small fraction of a second, and is not watched.
+const LARGE_TEXT_BYTES: usize = 256 << 10;
+/// The bytes of memory that it takes to read one byte of text, and split it into puzzles.
+pub(super) const SPLIT_MEMORY_FACTOR: u64 = 4;
+/// This much of loading does not count towards `--max-time`, so that a short limit on each search
+/// does not refuse an ordinary file.
+const FREE_TIME: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+
+/// The threads that were abandoned, and may still be parsing.
+static ABANDONED: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
+#[derive(Clone)]
+pub(super) struct Loader(Arc<Limits>);
+
+impl Loader {
+    pub fn new(limits: Limits) -> Self {
+        Self(Arc::new(limits))
+    }
+
+    pub fn read_file(&self, origin: &str, path: &Path) -> Result<String, Failure> {
+        let mut file = catalog::open_file(path).map_err(|error| Failure::loading(origin, error))?;
+        self.read(origin, &mut file)
+    }
+
+    /// Reads no more of `reader` than the memory limit has room for.
+    pub fn read(&self, origin: &str, reader: &mut dyn Read) -> Result<String, Failure> {
+        let max_bytes = self.0.memory.map_or(u64::MAX, |limit| limit / SPLIT_MEMORY_FACTOR);
+        let mut reader = reader.take(max_bytes.max(LARGE_TEXT_BYTES as u64));
+        let text = catalog::read_text(&mut reader);
+        if reader.limit() == 0 {
+            return Err(stopped(origin, Stop::Memory));
+        }
+        text.map_err(|error| Failure::loading(origin, error))
+    }
+
+    /// Calls `parse`, which handles `bytes` of text in up to `memory_factor` times as much memory.
+    /// Returns its result, and the time that counts towards `--max-time`.
+    pub fn run<T: Send + 'static>(
+        &self,
+        origin: &str,
+        (bytes, memory_factor): (usize, u64),
+        parse: impl Fn() -> T + Send + Sync + 'static,
+    ) -> Result<(T, Duration), Failure> {
+        if bytes < LARGE_TEXT_BYTES {
+            return Ok((parse(), Duration::ZERO));
+        }
+        // Scanned values can make a text far longer than its file. Decoding UTF-16 can make it half
+        // as long again, which is allowed.
+        if bytes as u64 > 2 * MAX_FILE_BYTES {
+            return Err(Failure::loading(origin, catalog::too_large()));
+        }
+        if self.0.memory.is_some_and(|limit| bytes as u64 * memory_factor > limit) {
+            return Err(stopped(origin, Stop::Memory));
+        }
+        let result = Arc::new(Mutex::new(None));
+        let slot = Arc::clone(&result);
+        let job = move || *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(parse());
+        let time = self.watch(Arc::new(job)).map_err(|stop| stopped(origin, stop))?;
+        let result = result.lock().unwrap_or_else(PoisonError::into_inner).take();
+        Ok((result.expect("the job has finished"), time.saturating_sub(FREE_TIME)))
+    }
+
+    /// Runs `job` on another thread until it ends or a limit is reached, and returns its time.
+    fn watch(&self, job: Arc<dyn Fn() + Send + Sync>) -> Result<Duration, Stop> {
+        // An earlier file's parser would take memory and time that belong to this one.
+        let abandoned = || ABANDONED.lock().unwrap_or_else(PoisonError::into_inner);
+        while !abandoned().iter().all(JoinHandle::is_finished) && !self.0.cancel.is_cancelled() {
+            thread::sleep(POLL_INTERVAL);
+        }
+        abandoned().retain(|thread| !thread.is_finished());
+        let budget = Budget::new(&Limits {
+            time: self.0.time.map(|time| time.saturating_add(FREE_TIME)),
+            // The searches of a batch stop at the limit itself. With this margin they do so before
+            // their memory can stop the loading of another puzzle.
+            memory: Some(self.0.memory.map_or(u64::MAX, |limit| limit.saturating_add(limit / 10))),
+            ..Limits::clone(&self.0)
+        });
+        let shared = Arc::clone(&job);
+        let Ok(thread) = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || shared())
+        else {
+            job();
+            return Ok(budget.elapsed());
+        };
+        while !thread.is_finished() {
+            if let Err(stop) = budget.check() {
+                abandoned().push(thread);
+                return Err(stop);
+            }
+            thread::sleep(POLL_INTERVAL);
+        }
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok(budget.elapsed())
+    }
+}
+
+fn stopped(origin: &str, stop: Stop) -> Failure {
+    let why = match stop {
+        Stop::Time => "the time limit was reached; allow more with `--max-time`".to_owned(),
+        Stop::Memory => format!(
+            "that may take {LOAD_MEMORY_FACTOR} times its size in memory; allow more with \
+             `--max-memory`"
+        ),
+        _ => stop.to_string(),
+    };
+    Failure::Limit(format!("{origin} was not loaded: {why}"))
+}
