@@ -38,22 +38,27 @@ impl Text {
                 hint,
             ));
         }
-        match self.unscanned_name(context, scans)? {
+        let (name, time) = self.unscanned_name(context, scans)?;
+        match name {
             Some(name) => Err(refuse(
                 format!("`@{name}` has no value"),
                 format!("add `--scan {name}=1..10`, say"),
             )),
-            None => Ok(self),
+            None => Ok(Self { loader: self.loader.after(time), ..self }),
         }
     }
 
     /// An `@NAME` that no scan gives a value. An `@` may also be in a string or a comment, so this
-    /// parses the text and looks for an error at one.
-    fn unscanned_name(&self, context: &Context, scans: &Scans) -> Result<Option<String>, Failure> {
+    /// parses the text and looks for an error at one. Also returns the time that this took.
+    fn unscanned_name(
+        &self,
+        context: &Context,
+        scans: &Scans,
+    ) -> Result<(Option<String>, Duration), Failure> {
         let is_scanned = |rest| scans.names().any(|name| name == split_name(rest).0);
         let has_other_sign = !self.text.split('@').skip(1).all(is_scanned);
         let Some(first) = scans.combinations().next().filter(|_| has_other_sign) else {
-            return Ok(None);
+            return Ok((None, Duration::ZERO));
         };
         let size = (substituted_len(&self.text, &first), SPLIT_MEMORY_FACTOR);
         let (text, registry) = (Arc::clone(&self.text), context.registry.clone());
@@ -64,7 +69,7 @@ impl Text {
             let (name, _) = split_name(text[span.start..].trim_start().strip_prefix('@')?);
             (!name.is_empty()).then(|| name.to_owned())
         };
-        Ok(self.loader.run(&self.origin, size, find_name)?.0)
+        self.loader.run(&self.origin, size, find_name)
     }
 
     /// The puzzles of each combination.
@@ -81,16 +86,13 @@ impl Text {
             let size = (substituted_len(&text, &scan), SPLIT_MEMORY_FACTOR);
             let (text, values) = (Arc::clone(&text), scan.clone());
             let split = move || Document::parse(&substitute(&text, &values));
-            let (document, _) = loader.run(&origin, size, split)?;
+            let (document, time) = loader.run(&origin, size, split)?;
             let document = document.map_err(|error| Failure::loading(&origin, error))?;
+            // Each puzzle of a list has the whole time limit.
+            let loader = if document.is_list() { loader.clone() } else { loader.after(time) };
             let can_be_named = can_be_named && scan.0.is_empty() && !document.is_list();
-            let file = Arc::new(File {
-                origin,
-                stem: stem.clone(),
-                can_be_named,
-                document,
-                loader: loader.clone(),
-            });
+            let file =
+                Arc::new(File { origin, stem: stem.clone(), can_be_named, document, loader });
             Ok((0..file.document.len()).map(move |index| {
                 let name = match &file.stem {
                     Some(stem) if file.document.is_list() => format!("{stem}#{}", index + 1),
@@ -136,7 +138,7 @@ impl Instance {
             (Arc::clone(&self.file), self.index, context.registry.clone());
         let (puzzle, time) =
             loader.run(origin, size, move || file.document.load(index, &registry))?;
-        self.load_time.get_or_init(|| time);
+        self.load_time.get_or_init(|| loader.after(time).counted_time());
         puzzle.map_err(|error| Failure::loading(origin, error))
     }
 

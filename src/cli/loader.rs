@@ -27,11 +27,25 @@ const POLL_INTERVAL: Duration = Duration::from_millis(1);
 static ABANDONED: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
 #[derive(Clone)]
-pub(super) struct Loader(Arc<Limits>);
+pub(super) struct Loader {
+    limits: Arc<Limits>,
+    /// The time that earlier stages have spent on the same puzzle.
+    used: Duration,
+}
 
 impl Loader {
     pub fn new(limits: Limits) -> Self {
-        Self(Arc::new(limits))
+        Self { limits: Arc::new(limits), used: Duration::ZERO }
+    }
+
+    /// The loader for the next stage, after one that took `time`.
+    pub fn after(&self, time: Duration) -> Self {
+        Self { limits: Arc::clone(&self.limits), used: self.used + time }
+    }
+
+    /// The part of `--max-time` that loading has used.
+    pub fn counted_time(&self) -> Duration {
+        self.used.saturating_sub(FREE_TIME)
     }
 
     pub fn read_file(&self, origin: &str, path: &Path) -> Result<String, Failure> {
@@ -41,7 +55,7 @@ impl Loader {
 
     /// Reads no more of `reader` than the memory limit has room for.
     pub fn read(&self, origin: &str, reader: &mut dyn Read) -> Result<String, Failure> {
-        let max_bytes = self.0.memory.map_or(u64::MAX, |limit| limit / SPLIT_MEMORY_FACTOR);
+        let max_bytes = self.limits.memory.map_or(u64::MAX, |limit| limit / SPLIT_MEMORY_FACTOR);
         let mut reader = reader.take(max_bytes.max(LARGE_TEXT_BYTES as u64));
         let text = catalog::read_text(&mut reader);
         if reader.limit() == 0 {
@@ -51,7 +65,7 @@ impl Loader {
     }
 
     /// Calls `parse`, which handles `bytes` of text in up to `memory_factor` times as much memory.
-    /// Returns its result, and the time that counts towards `--max-time`.
+    /// Returns its result, and the time that it took if the text is large.
     pub fn run<T: Send + 'static>(
         &self,
         origin: &str,
@@ -66,7 +80,7 @@ impl Loader {
         if bytes as u64 > 2 * MAX_FILE_BYTES {
             return Err(Failure::loading(origin, catalog::too_large()));
         }
-        if self.0.memory.is_some_and(|limit| bytes as u64 * memory_factor > limit) {
+        if self.limits.memory.is_some_and(|limit| bytes as u64 * memory_factor > limit) {
             return Err(stopped(origin, Stop::Memory));
         }
         let result = Arc::new(Mutex::new(None));
@@ -74,23 +88,29 @@ impl Loader {
         let job = move || *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(parse());
         let time = self.watch(Arc::new(job)).map_err(|stop| stopped(origin, stop))?;
         let result = result.lock().unwrap_or_else(PoisonError::into_inner).take();
-        Ok((result.expect("the job has finished"), time.saturating_sub(FREE_TIME)))
+        Ok((result.expect("the job has finished"), time))
     }
 
     /// Runs `job` on another thread until it ends or a limit is reached, and returns its time.
     fn watch(&self, job: Arc<dyn Fn() + Send + Sync>) -> Result<Duration, Stop> {
         // An earlier file's parser would take memory and time that belong to this one.
         let abandoned = || ABANDONED.lock().unwrap_or_else(PoisonError::into_inner);
-        while !abandoned().iter().all(JoinHandle::is_finished) && !self.0.cancel.is_cancelled() {
+        while !abandoned().iter().all(JoinHandle::is_finished) && !self.limits.cancel.is_cancelled()
+        {
             thread::sleep(POLL_INTERVAL);
         }
         abandoned().retain(|thread| !thread.is_finished());
         let budget = Budget::new(&Limits {
-            time: self.0.time.map(|time| time.saturating_add(FREE_TIME)),
+            time: self
+                .limits
+                .time
+                .map(|time| time.saturating_add(FREE_TIME).saturating_sub(self.used)),
             // The searches of a batch stop at the limit itself. With this margin they do so before
             // their memory can stop the loading of another puzzle.
-            memory: Some(self.0.memory.map_or(u64::MAX, |limit| limit.saturating_add(limit / 10))),
-            ..Limits::clone(&self.0)
+            memory: Some(
+                self.limits.memory.map_or(u64::MAX, |limit| limit.saturating_add(limit / 10)),
+            ),
+            ..Limits::clone(&self.limits)
         });
         let shared = Arc::clone(&job);
         let Ok(thread) = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || shared())
