@@ -154,3 +154,10 @@ fn lines_and_columns_are_right_far_into_a_text() {
         assert_eq!(error(&text).line_and_column(), Some((count + 1, column)));
     }
 }
+
+#[test]
+fn an_edge_may_be_written_with_its_name() {
+    let text = r#"Graph(edges: [Edge("A", "B", 3)], start: "A", goals: ["B"])"#;
+    let outcome = Registry::builtin().load(text).unwrap().solve(&Options::new()).unwrap();
+    assert_eq!(outcome.solution().unwrap().cost, 3);
+}

@@ -27,7 +27,7 @@ pub(crate) struct Config {
 /// An edge as `(from, to, cost)`. The cost is optional here only so that a missing one gets a
 /// better message than serde would give.
 #[derive(Deserialize)]
-#[serde(expecting = "an edge in round brackets, such as (\"A\", \"B\", 3)")]
+#[serde(rename = "Edge", expecting = "an edge in round brackets, such as (\"A\", \"B\", 3)")]
 struct EdgeConfig(String, String, #[serde(default)] Option<Cost>);
 
 /// Deserializes a map into a list of its entries. A `HashMap` would silently keep the last of two
