@@ -371,6 +371,18 @@ fn each_limit_ends_an_endless_analysis() {
 }
 
 #[test]
+fn a_limit_among_the_starts_leaves_everything_open() {
+    let is_slow_goal = |_: &u32| {
+        std::thread::sleep(Duration::from_millis(1));
+        false
+    };
+    let many = from_fn(0, |&n| [("stay", n)], is_slow_goal).also_from(1..5000);
+    let analysis = analyze(&many, &Limits::new().max_time(Duration::from_millis(50))).unwrap();
+    assert_eq!((analysis.count.stopped, analysis.least_cost), (Some(Stop::Time), None));
+    assert!(analysis.heuristic.claims.iter().all(|claim| claim.holds.is_none()));
+}
+
+#[test]
 fn false_unit_costs_are_an_error() {
     let line = from_fn(0, |&n| (n < 3).then_some(("on", n + 1)), |&n| n == 3);
     let line = line.with_cost(|&n, _| n.max(1)).with_facts(Facts::new().unit_costs(true));

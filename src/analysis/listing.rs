@@ -73,7 +73,7 @@ impl Lister {
             costs.get(to as usize) == Some(&(costs[from as usize] + u128::from(cost)))
         };
         let mut links = Vec::new();
-        let path = paths.next(|id, successors| {
+        let path = paths.next(&self.budget, |id, successors| {
             if registry.is_goal(id) {
                 return Ok(true);
             }

@@ -61,7 +61,11 @@ fn costs(
     least_costs(
         origins,
         edges.all_cost_one(),
-        |id| meter.expand().map(|()| edges.from(id).collect()),
+        |id| {
+            let links: Vec<Link> = edges.from(id).collect();
+            meter.generated += links.len() as u64;
+            meter.expand().map(|()| links)
+        },
         |id, cost| costs[id as usize] = cost,
     )?;
     Ok(costs)

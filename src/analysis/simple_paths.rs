@@ -7,6 +7,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Unfinished;
+use crate::limits::Budget;
+use crate::run::Meter;
 use crate::space::Id;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,11 +57,16 @@ impl SimplePaths {
     /// The next path. `open` tells whether a state is a goal, or else appends its successors.
     pub fn next(
         &mut self,
+        budget: &Budget,
         mut open: impl FnMut(Id, &mut Vec<Id>) -> Result<bool, Unfinished>,
     ) -> Result<Option<Vec<Id>>, Unfinished> {
+        // Backtracking opens no state, but may fill the blocking lists with every move on the path.
+        let mut meter = Meter::for_side_work(budget);
         loop {
             let id = match self.path.last_mut() {
                 Some(frame) if frame.next == self.successors.len() => {
+                    meter.generated += (frame.next - frame.first) as u64;
+                    meter.expand()?;
                     self.backtrack();
                     continue;
                 }

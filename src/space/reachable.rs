@@ -56,6 +56,10 @@ impl ReachableSpace {
         let mut time = limits.time.map(|time| time.saturating_sub(budget.elapsed()));
         if space.stopped.is_some_and(|stop| stop != Stop::Expanded) {
             let reached = space.edges.keep_first(EDGES_KEPT_AFTER_STOP);
+            if space.len() < space.starts as usize {
+                // The limit came before every start had its goal test.
+                space.starts = 0;
+            }
             space.is_goal.truncate(reached.max(space.starts as usize));
             time = time.map(|time| time.max(GRACE_PERIOD));
         }
