@@ -245,3 +245,57 @@ fn a_limit_on_the_data_segment_stops_a_search_and_does_not_abort_it() {
     let script = format!(r#"ulimit -d 60000; "$0" solve '{ENDLESS}' -a fast-bfs"#);
     shell(&Sandbox::new(), &script).exits(3).prints("memory limit");
 }
+
+/// Jugs with far more states than a graph or a page holds.
+const VAST: &str = "Jugs(capacities: [1000003, 999983, 999979, 999961], goal: Any(1))";
+
+#[test]
+fn a_graph_that_the_time_limit_cuts_short_is_written_and_names_the_flag() {
+    let ran = run(&format!("graph '{VAST}' --all --max-time 300ms --format json")).exits(3);
+    let (states, moves, is_complete) = measure(&ran.complains("allow more with `--max-time`"));
+    assert!(1 < states && states < moves && !is_complete);
+}
+
+/// Runs the command to its end, and gives the peak of its resident memory in bytes.
+#[cfg(target_os = "linux")]
+fn with_peak_memory(sandbox: &Sandbox, line: &str) -> (Ran, u64) {
+    let mut child = sandbox.command(line).spawn().unwrap();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        if let Some(line) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+            peak = line.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    (child.wait_with_output().unwrap().into(), peak)
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn layout_and_writing_keep_to_the_memory_limit() {
+    let sandbox = Sandbox::new();
+    for (line, file, code, ending) in [
+        ("graph --all", "a.dot", 3, "}\n"),
+        ("graph -a dfs --view tree", "a.svg", 3, "</svg>\n"),
+        ("explore -a bfs,dfs", "a.html", 0, "</script>\n"),
+    ] {
+        let line = format!("{line} '{VAST}' --max-memory 32MB -o {file}");
+        let (ran, peak) = with_peak_memory(&sandbox, &line);
+        ran.exits(code).complains("the memory limit was reached");
+        assert!((1..=40_000_000).contains(&peak), "{line}: {peak}");
+        assert!(sandbox.read(file).ends_with(ending), "{line}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn graphviz_is_held_to_the_memory_limit() {
+    let sandbox = Sandbox::new();
+    // The shell holds what it reads, 100 MB, in a variable.
+    let hog = "x=$(/usr/bin/yes | /usr/bin/head -c 100000000); exec /bin/sleep 60";
+    mock_graphviz(&sandbox, hog);
+    let ran = without_graphviz(&sandbox, "graph die-hard --max-memory 60MB -o a.png");
+    ran.exits(3).complains("allow more with `--max-memory`");
+    assert!(!sandbox.path("a.png").exists());
+}

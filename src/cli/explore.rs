@@ -11,6 +11,7 @@ use super::output::Output;
 use super::output_file::OutputFile;
 use super::status::{Ending, Failure, Status};
 use crate::explorer::{Explorer, Page};
+use crate::limits::{Budget, Limits};
 use crate::search::Algorithm;
 
 const EXAMPLES: &str = "\
@@ -91,18 +92,25 @@ impl Args {
     fn page(&self, context: &Context) -> Result<Page, Failure> {
         let instance = self.puzzle.single(context, &self.limits)?;
         let (name, puzzle) = (&instance.label(), instance.load(context)?);
-        let limits = self.limits.limits(context, None);
-        let follow = |subject: &str| context.progress.follow(&limits, || subject.to_owned());
+        let limits = instance.remaining(&self.limits.limits(context, None));
+        // The time limit is on the whole command. Each stage gets one of `shares` of what is left.
+        let clock = Budget::new(&limits);
+        let stage = |subject: &str, shares: usize| {
+            let time = clock.time_left().map(|time| time / shares as u32);
+            context.progress.follow(&Limits { time, ..limits.clone() }, || subject.to_owned())
+        };
         let about_puzzle = |error| Failure::about(name, error);
         let numbered = puzzle.numbered();
-        let mut explorer = Explorer::new(&*numbered, &follow(name)).map_err(about_puzzle)?;
+        let mut explorer = Explorer::new(&*numbered, &stage(name, 1)).map_err(about_puzzle)?;
         for (index, &algorithm) in self.algorithms.iter().enumerate() {
             if !self.algorithms[..index].contains(&algorithm) {
                 let subject = format!("{algorithm} on {name}");
-                let options = self.search.options(algorithm, &follow(&subject));
+                // The runs that are left share the time with the finishing of the page.
+                let limits = stage(&subject, self.algorithms.len() - index + 1);
+                let options = self.search.options(algorithm, &limits);
                 explorer.add_run(&options).map_err(|error| Failure::about(&subject, error))?;
             }
         }
-        explorer.finish(name, &follow(name)).map_err(about_puzzle)
+        explorer.finish(name, &stage(name, 1)).map_err(about_puzzle)
     }
 }

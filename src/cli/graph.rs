@@ -2,22 +2,27 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::context::Context;
 use super::flags::{AlgorithmName, LimitFlags, SearchFlags};
 use super::input::Puzzles;
-use super::interrupt::Interruptible;
 use super::output::Output;
 use super::output_file::OutputFile;
 use super::status::{Ending, Failure, Status};
-use crate::graph::{Diagram, Format, RenderError, View};
-use crate::limits::Limits;
+use crate::graph::{Diagram, Finishing, Format, RenderError, View};
+use crate::limits::{Budget, Limits, Stop};
 use crate::report::words::counted;
 use crate::search::Algorithm;
 
 const FORMATS: [&str; 5] = ["dot", "json", "svg", "png", "pdf"];
+
+/// How long after the time limit Graphviz is ended, which leaves time for an SVG of our own.
+const GRAPHVIZ_GRACE_PERIOD: Duration = Duration::from_millis(500);
+/// How long after the time limit the writing of a file is given up.
+const WRITING_GRACE_PERIOD: Duration = Duration::from_millis(850);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,14 +85,18 @@ impl Args {
         let file = path.map(OutputFile::check).transpose()?;
         let instance = self.puzzle.single(context, &self.limits)?;
         let (name, puzzle) = (&instance.name, instance.load(context)?);
-        let limits = context
-            .progress
-            .follow(&instance.remaining(&self.limits.limits(context, None)), || name.clone());
+        let limits = instance.remaining(&self.limits.limits(context, None));
+        // The time limit is on the whole command.
+        let clock = Budget::new(&limits);
+        let limits = context.progress.follow(&limits, || name.clone());
+        let (numbered, finishing) = (puzzle.numbered(), Finishing::written_as(format, self.view()));
         let diagram = if self.all {
-            puzzle.whole_graph(&limits)
+            Diagram::whole(&*numbered, &limits, &finishing)
         } else {
-            puzzle.explored_graph(&self.search.options(self.algorithm, &limits))
+            let options = self.search.options(self.algorithm, &limits);
+            Diagram::explored(&*numbered, &*numbered, &options, &finishing)
         };
+        drop(numbered);
         let diagram = diagram.map_err(|error| Failure::about(name, error))?;
         if let Some(note) = self.note(&diagram) {
             context.note(&note);
@@ -95,7 +104,20 @@ impl Args {
         if context.cancel.is_cancelled() {
             return Ok(Status::Interrupted);
         }
-        let write = |out: &mut dyn Write| self.render(context, &diagram, format, &limits, out);
+        // A file can be left as it was. Output to a pipe could only be cut off, and is as slow as
+        // its reader, so it is given the time that it takes.
+        let can_give_up = file.as_ref().is_some_and(OutputFile::is_ordinary);
+        let write = |out: &mut dyn Write| {
+            let left = |grace| clock.time_left_with(grace);
+            let graphviz = Limits { time: left(GRAPHVIZ_GRACE_PERIOD), ..limits.clone() };
+            let own = Budget::new(&Limits {
+                time: left(WRITING_GRACE_PERIOD).filter(|_| can_give_up),
+                memory: Some((limits.memory_limit() / 5).saturating_mul(6)),
+                ..limits.clone()
+            });
+            let rendered = diagram.render_within(format, self.view(), &own, &graphviz, out);
+            status_of(rendered, limits.time.is_some(), context)
+        };
         let status = match file {
             Some(file) => file.write(write)?,
             None => {
@@ -145,37 +167,38 @@ impl Args {
         if let Some(stop) = ending.stopped {
             let states = counted(graph.node_count() as u64, "state");
             let moves = counted(graph.edge_count() as u64, "move");
-            return Some(format!("{stop}, after {states} and {moves}"));
+            let advice = match stop {
+                Stop::Time => "; allow more with `--max-time`",
+                Stop::Memory => "; allow more with `--max-memory`",
+                _ => "",
+            };
+            return Some(format!("{stop}, after {states} and {moves}{advice}"));
         }
         ending.unsolvable.as_ref().map(|reason| format!("there is no solution: {reason}"))
     }
 
-    fn render(
-        &self,
-        context: &Context,
-        diagram: &Diagram,
-        format: Format,
-        limits: &Limits,
-        out: &mut dyn Write,
-    ) -> Ending {
-        let view = match self.view {
+    fn view(&self) -> View {
+        match self.view {
             ViewName::Full => View::Full,
             ViewName::Tree => View::Tree,
             ViewName::Solution => View::Solution,
-        };
-        match diagram.render(format, view, limits, Interruptible(out)) {
-            Ok(()) => Ok(Status::Done),
-            Err(_) if context.cancel.is_cancelled() => Ok(Status::Interrupted),
-            Err(RenderError::Io(error)) => Err(error.into()),
-            Err(error @ RenderError::TimedOut(_)) => {
-                context.note(&format!("{error}; allow more with `--max-time`, or write dot"));
-                Ok(Status::Stopped)
-            }
-            Err(error @ RenderError::OutOfMemory) => {
-                context.note(&format!("{error}; allow more with `--max-memory`, or write svg"));
-                Ok(Status::Stopped)
-            }
-            Err(error) => Err(Failure::new(error.to_string(), None)),
         }
     }
+}
+
+/// The ending of a command that has tried to write its graph.
+fn status_of(rendered: Result<(), RenderError>, has_time_limit: bool, context: &Context) -> Ending {
+    let (reason, flag) = match rendered {
+        Ok(()) => return Ok(Status::Done),
+        Err(_) if context.cancel.is_cancelled() => return Ok(Status::Interrupted),
+        Err(RenderError::Io(error)) => return Err(error.into()),
+        Err(RenderError::TimedOut(_)) if has_time_limit => {
+            (format!("{} while the graph was drawn", Stop::Time), "--max-time")
+        }
+        Err(error @ RenderError::TimedOut(_)) => (error.to_string(), "--max-time"),
+        Err(error @ RenderError::OutOfMemory) => (error.to_string(), "--max-memory"),
+        Err(error) => return Err(Failure::new(error.to_string(), None)),
+    };
+    context.note(&format!("{reason}; allow more with `{flag}`, or draw less with `--view`"));
+    Ok(Status::Stopped)
 }

@@ -14,6 +14,7 @@ use crate::temporary::TemporaryFile;
 
 /// As many symbolic links as Linux follows.
 const MAX_LINKS: usize = 40;
+const MAX_UNSYNCED_BYTES: usize = 16 << 20;
 
 pub(super) struct OutputFile {
     /// The path as the user gave it.
@@ -27,6 +28,11 @@ impl OutputFile {
     pub fn check(path: &Path) -> Result<Self, Failure> {
         let target = checked_target(path).map_err(|error| unwritable(path, &error))?;
         Ok(Self { typed: path.to_owned(), target })
+    }
+
+    /// Whether it is an ordinary file, and not a device or a pipe.
+    pub fn is_ordinary(&self) -> bool {
+        self.target.is_some()
     }
 
     /// Puts what `fill` writes in the file. Unless that ends as done, the old file is kept.
@@ -80,7 +86,7 @@ fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending
     if let Ok(old) = fs::metadata(target) {
         file.set_permissions(old.permissions())?;
     }
-    let status = buffered(file, fill)?;
+    let status = buffered(SyncingWriter { file, unsynced: 0 }, fill)?;
     if status != Status::Done || interrupt::is_interrupted() {
         return Ok(status);
     }
@@ -105,11 +111,32 @@ fn overwrite(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Endi
     ending
 }
 
-fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
+fn buffered(file: impl Write, fill: impl FnOnce(&mut dyn Write) -> Ending) -> Ending {
     let mut out = BufWriter::new(file);
     let status = fill(&mut out)?;
     out.flush()?;
     Ok(status)
+}
+
+/// Sends a file to the disk as it grows. One sync of a large file at its end would take seconds,
+/// in which neither Ctrl-C nor the time limit is noticed.
+struct SyncingWriter<'a> {
+    file: &'a File,
+    unsynced: usize,
+}
+
+impl Write for SyncingWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.unsynced >= MAX_UNSYNCED_BYTES {
+            self.file.sync_data()?;
+            self.unsynced = 0;
+        }
+        self.file.write(bytes).inspect(|written| self.unsynced += written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }
 
 /// A temporary file for the new content of `target`: beside it if possible, or else in the system's

@@ -66,7 +66,7 @@ impl AnyPuzzle {
     pub fn explored_graph(&self, options: &Options) -> Result<Diagram, Error> {
         let puzzle = self.for_one_run();
         let numbered = puzzle.numbered();
-        Diagram::explored(&*numbered, &*numbered, options)
+        Diagram::explored(&*numbered, &*numbered, options, &Default::default())
     }
 
     /// The whole reachable space; see [`StateGraph::whole`](crate::graph::StateGraph::whole).
@@ -74,7 +74,7 @@ impl AnyPuzzle {
     /// # Errors
     /// As for [`StateGraph::whole`](crate::graph::StateGraph::whole).
     pub fn whole_graph(&self, limits: &Limits) -> Result<Diagram, Error> {
-        Diagram::whole(&*self.for_one_run().numbered(), limits)
+        Diagram::whole(&*self.for_one_run().numbered(), limits, &Default::default())
     }
 
     /// Studies the whole space, as [`analyze`](analysis::analyze) does.

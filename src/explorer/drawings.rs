@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::pack::{Column, Table};
 use super::page_graph::PageGraph;
+use crate::limits::{Budget, Stop};
 use crate::puzzle::{Bar, Cell, Drawing, Role};
 
 /// Once the drawings have this many squares, vessels and stacks, later states show as text.
@@ -17,13 +18,20 @@ pub(super) struct Drawings {
     parts: Column,
     /// JSON texts.
     table: Table<String>,
+    /// The limit that left later states without drawings.
+    #[serde(skip)]
+    pub stopped: Option<Stop>,
 }
 
 impl Drawings {
-    pub fn new(graph: &PageGraph<'_>) -> Self {
+    pub fn new(graph: &PageGraph<'_>, budget: &Budget) -> Self {
         let (mut drawings, mut count) = (Self::default(), 0);
         for id in graph.ids() {
-            let drawing = (count < MAX_PARTS).then(|| graph.puzzle.drawing(id)).flatten();
+            let has_room = count < MAX_PARTS && drawings.stopped.is_none();
+            let drawing = has_room.then(|| graph.puzzle.drawing(id)).flatten();
+            if drawing.is_some() {
+                drawings.stopped = budget.check().err();
+            }
             let parts = drawing.as_ref().map(parts).unwrap_or_default();
             count += parts.len();
             drawings.sizes.push(parts.len() as u32);

@@ -108,6 +108,7 @@ impl EventLog {
             }
         }
         self.end_event();
+        self.marks = HashMap::default();
     }
 
     fn end_event(&mut self) {

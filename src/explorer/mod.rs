@@ -9,11 +9,12 @@ mod payload;
 mod positions;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use crate::erased::NumberedPuzzle;
-use crate::limits::{Budget, Limits};
+use crate::limits::{Budget, Limits, Pacer, Stop};
 use crate::run::Error;
-use crate::search::{self, Options, SearchResult};
+use crate::search::{self, Listener, Options, SearchEvent, SearchResult};
 use crate::space::{Id, SearchSpace};
 use event_log::{EventLog, Run};
 use page_graph::PageGraph;
@@ -26,6 +27,10 @@ const MAX_MOVES: usize = 1_000_000;
 const MAX_EXPANSIONS: usize = 250_000;
 /// The states that one run may meet, beyond those of a space that is shown whole.
 const MAX_STATES_BEYOND: usize = 30_000;
+const MAX_LABEL_LENGTH: usize = 300;
+/// How long after the time limit moves may still be listed, and drawings and estimates be made.
+const LISTING_GRACE_PERIOD: Duration = Duration::from_millis(200);
+const DRAWING_GRACE_PERIOD: Duration = Duration::from_millis(500);
 
 const PROVED: &str = "a proof says that there is no solution; add `--no-proof` to watch a search";
 
@@ -46,26 +51,56 @@ impl<'a> Explorer<'a> {
         let max_states = self.graph.whole.unwrap_or(0) + MAX_STATES_BEYOND;
         let mut space = SearchSpace::new(self.graph.starts as Id);
         let mut events = EventLog::new(&space, max_states);
-        let (recording, budget) = ((&mut space, &mut events as _), Budget::new(&options.limits));
+        let (puzzle, budget) = (self.graph.puzzle, Budget::new(&options.limits));
+        let (graph, pacer) = (&mut self.graph, Pacer::new(&budget));
+        let mut recorder = RunRecorder { events: &mut events, graph, pacer, budget: &budget };
         let SearchResult { outcome, path, .. } =
-            search::record(self.graph.puzzle, options, recording, max_states, &budget)?;
+            search::record(puzzle, options, (&mut space, &mut recorder), max_states, &budget)?;
         events.finish(path.as_ref());
         self.runs.push(Run { asked: options.algorithm, outcome, solution: path, events });
         Ok(())
     }
 
-    /// Gathers what the page says about each state.
+    /// Gathers what the page says about each state. `limits` has the time that is left.
     pub fn finish(mut self, name: &str, limits: &Limits) -> Result<Page, Error> {
-        self.graph.add_explored(&self.runs, limits);
+        let budget_with = |grace| {
+            let time = limits.time.map(|time| time.saturating_add(grace));
+            Budget::new(&Limits { time, ..limits.clone() })
+        };
+        let [listing, drawing] = [LISTING_GRACE_PERIOD, DRAWING_GRACE_PERIOD].map(budget_with);
+        self.graph.add_explored(&self.runs, &listing);
         let stopped =
             |run: &Run| Some(format!("{} was stopped: {}", run.asked, run.stop_reason()?));
         let part = |why| format!("the page shows only what the searches explored: {why}");
         let parts = self.graph.partial.iter().map(part);
         let proved = self.runs.iter().any(Run::was_settled_by_proof).then(|| PROVED.to_owned());
-        let notes = parts.chain(self.runs.iter().filter_map(stopped)).chain(proved).collect();
-        let payload = Payload::new(name, &self.graph, self.runs, limits);
+        let mut notes: Vec<_> =
+            parts.chain(self.runs.iter().filter_map(stopped)).chain(proved).collect();
+        let payload = Payload::new(name, &mut self.graph, self.runs, &drawing);
+        let undrawn = |stop| format!("some states are shown without their drawings: {stop}");
+        notes.extend(payload.drawings.stopped.map(undrawn));
         self.graph.puzzle.puzzle().check_fault()?;
         Ok(Page { payload, notes })
+    }
+}
+
+/// Logs a search, and stops it while the page can still be finished.
+struct RunRecorder<'a, 'p> {
+    events: &'a mut EventLog,
+    graph: &'a mut PageGraph<'p>,
+    pacer: Pacer<'a>,
+    budget: &'a Budget,
+}
+
+impl Listener for RunRecorder<'_, '_> {
+    fn before_expansion(&mut self) -> Result<(), Stop> {
+        self.events.before_expansion()?;
+        self.graph.add_labels(&mut self.pacer, self.budget)?;
+        self.graph.check_room(1, &mut self.pacer, self.budget)
+    }
+
+    fn expanded(&mut self, event: &SearchEvent<'_>, space: &SearchSpace) -> Result<(), Stop> {
+        self.events.expanded(event, space)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Compact forms for the page's data. `page/data.js` reads them.
 
+use std::fmt::Display;
 use std::hash::Hash;
 
 use foldhash::HashMap;
@@ -41,7 +42,7 @@ impl FromIterator<u32> for Column {
 }
 
 /// Values that recur, each stored once and named by its index. It is written as a list.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Table<T>(HashMap<T, u32>);
 
 impl<T: Eq + Hash> Table<T> {
@@ -52,10 +53,10 @@ impl<T: Eq + Hash> Table<T> {
 }
 
 /// Every value is written as a string, since JavaScript's numbers are exact only up to 2^53.
-impl<T: ToString> Serialize for Table<T> {
+impl<T: Display> Serialize for Table<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut values = vec![String::new(); self.0.len()];
-        self.0.iter().for_each(|(value, &index)| values[index as usize] = value.to_string());
-        values.serialize(serializer)
+        let mut values = vec![None; self.0.len()];
+        self.0.iter().for_each(|(value, &index)| values[index as usize] = Some(value));
+        serializer.collect_seq(values.into_iter().flatten().map(T::to_string))
     }
 }

@@ -1,17 +1,19 @@
 //! Everything that the page is told. `page/data.js` has the same fields.
 
+use std::mem::take;
+
 use serde::Serialize;
 
+use super::MAX_LABEL_LENGTH;
 use super::drawings::Drawings;
 use super::event_log::{Columns, Run};
 use super::pack::{Column, Table};
 use super::page_graph::PageGraph;
 use super::positions::Positions;
-use crate::limits::{Budget, Limits, Stop};
+use crate::limits::{Budget, Stop};
 use crate::report::words::clipped;
 use crate::search::{Algorithm, Verdict};
 
-const MAX_LABEL_LENGTH: usize = 300;
 /// The codes in `distances`; an index into `numbers` lies above them.
 const UNKNOWN: u32 = 0;
 const DEAD_END: u32 = 1;
@@ -31,7 +33,7 @@ pub(super) struct Payload {
     /// The x and the y of each state in turn.
     grid: Option<Column>,
     places: Positions,
-    drawings: Drawings,
+    pub drawings: Drawings,
     moves: Moves,
     /// What the distances, estimates, grid positions and costs of moves are indices into.
     numbers: Table<u128>,
@@ -64,7 +66,10 @@ struct Panel {
 }
 
 impl Payload {
-    pub fn new(name: &str, graph: &PageGraph<'_>, runs: Vec<Run>, limits: &Limits) -> Self {
+    /// Drawings and estimates are left out, in part or whole, once `budget` has run out.
+    pub fn new(name: &str, graph: &mut PageGraph<'_>, runs: Vec<Run>, budget: &Budget) -> Self {
+        let (labels, names) = (take(&mut graph.labels), take(&mut graph.move_names));
+        let (places, drawings) = (Positions::new(graph, &runs), Drawings::new(graph, budget));
         let (puzzle, mut numbers) = (graph.puzzle, Table::default());
         let distances = graph.ids().map(|id| match graph.distances.get(id as usize) {
             Some(&Some(distance)) => DEAD_END + 1 + numbers.index(distance),
@@ -73,7 +78,7 @@ impl Payload {
             None => UNKNOWN,
         });
         let distances = distances.collect();
-        let moves = Moves::new(graph, &mut numbers);
+        let moves = Moves { names, ..Moves::new(graph, &mut numbers) };
         let mut indices =
             |all: Vec<u64>| all.into_iter().map(|n| numbers.index(n.into())).collect();
         let grid: Option<Vec<[u64; 2]>> =
@@ -84,13 +89,13 @@ impl Payload {
             partial: graph.partial.clone(),
             reachable: graph.whole,
             starts: graph.starts,
-            labels: graph.ids().map(|id| clipped(&puzzle.label(id), MAX_LABEL_LENGTH)).collect(),
+            labels,
             goals: graph.ids().filter(|&id| puzzle.is_goal(id)).collect(),
             distances,
-            estimates: estimates(graph, &Budget::new(limits)).ok().map(&mut indices),
+            estimates: estimates(graph, budget).ok().map(&mut indices),
             grid: grid.map(Vec::into_flattened).map(&mut indices),
-            places: Positions::new(graph, &runs),
-            drawings: Drawings::new(graph),
+            places,
+            drawings,
             moves,
             numbers,
             runs: runs.into_iter().map(Panel::new).collect(),
@@ -105,7 +110,7 @@ fn estimates(graph: &PageGraph<'_>, budget: &Budget) -> Result<Vec<u64>, Stop> {
 
 impl Moves {
     fn new(graph: &PageGraph<'_>, numbers: &mut Table<u128>) -> Self {
-        let mut moves = Self { names: graph.move_names.clone(), ..Self::default() };
+        let mut moves = Self::default();
         for steps in graph.ids().map(|id| graph.moves(id)) {
             moves.counts.push(steps.map_or(0, |steps| steps.len() as u32 + 1));
             for step in steps.unwrap_or_default() {

@@ -3,12 +3,13 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::diagram::MAX_DRAWINGS;
-use super::record::{self, Recorded};
-use super::{Diagram, Edge, StateGraph, View};
+use super::labels::{GraphLabels, Interner};
+use super::record::{self, Recorded, Request};
+use super::{Diagram, Edge, Finishing, StateGraph, View};
 use crate::limits::Limits;
 use crate::puzzle::{Describe, Drawing, Puzzle};
 use crate::run::Error;
@@ -37,7 +38,8 @@ impl<S: Clone + Eq + Hash, M: Clone> StateGraph<S, M> {
         P: Puzzle<State = S, Move = M>,
     {
         let registry = Numbered::new(puzzle);
-        record::explored(&registry, options)?.with_states(&registry)
+        let request = Request { labels: None, finishing: &Finishing::default() };
+        record::explored(&registry, options, request)?.with_states(&registry)
     }
 
     /// Every state that can be reached, also beyond a goal, and every move between them.
@@ -50,12 +52,13 @@ impl<S: Clone + Eq + Hash, M: Clone> StateGraph<S, M> {
         P: Puzzle<State = S, Move = M>,
     {
         let registry = Numbered::new(puzzle);
-        record::whole(&registry, limits)?.with_states(&registry)
+        let request = Request { labels: None, finishing: &Finishing::default() };
+        record::whole(&registry, limits, request)?.with_states(&registry)
     }
 }
 
 impl<S, M> StateGraph<S, M> {
-    /// Puts the graph into words. `puzzle` must be the one that it was built from.
+    /// Labels the graph. `puzzle` must be the one that it was built from.
     pub fn diagram(&self, puzzle: &impl Describe<State = S, Move = M>) -> Diagram {
         let mut labels = Interner::default();
         let graph = self.graph.map(
@@ -63,7 +66,7 @@ impl<S, M> StateGraph<S, M> {
             |index, edge| {
                 let from = &self.graph[self.graph.raw_edges()[index.index()].source()];
                 let action = labels.intern(&puzzle.move_label(&from.state, &edge.action));
-                Edge { action, cost: edge.cost }
+                Edge { action: labels.get(action), cost: edge.cost }
             },
         );
         let labelled = StateGraph { graph, ending: self.ending.clone() };
@@ -77,13 +80,20 @@ impl Diagram {
         puzzle: &dyn Searchable,
         labels: &dyn Labels,
         options: &Options,
+        finishing: &Finishing,
     ) -> Result<Self, Error> {
-        record::explored(puzzle, options)?.with_labels(labels)
+        let request = Request { labels: Some(labels), finishing };
+        record::explored(puzzle, options, request)?.with_labels(labels)
     }
 
     /// The whole reachable space.
-    pub(crate) fn whole(registry: &dyn Labels, limits: &Limits) -> Result<Self, Error> {
-        record::whole(registry, limits)?.with_labels(registry)
+    pub(crate) fn whole(
+        registry: &dyn Labels,
+        limits: &Limits,
+        finishing: &Finishing,
+    ) -> Result<Self, Error> {
+        let request = Request { labels: Some(registry), finishing };
+        record::whole(registry, limits, request)?.with_labels(registry)
     }
 
     fn new(
@@ -106,23 +116,24 @@ impl Recorded {
     ) -> Result<StateGraph<P::State, P::Move>, Error> {
         self.convert(
             |id| registry.state(id).clone(),
-            |from, index| Ok(registry.action(from, index)?.clone()),
+            |_, from, index| Ok(registry.action(from, index)?.clone()),
         )
     }
 
-    fn with_labels(self, registry: &dyn Labels) -> Result<Diagram, Error> {
-        let mut labels = Interner::default();
+    fn with_labels(mut self, registry: &dyn Labels) -> Result<Diagram, Error> {
+        let GraphLabels { mut states, moves, interner, .. } = std::mem::take(&mut self.labels);
         let labelled = self.convert(
-            |id| registry.label(id),
-            |from, index| Ok(labels.intern(&registry.move_label(from, index)?)),
+            |id| std::mem::take(&mut states[id as usize]),
+            |edge, _, _| Ok(interner.get(moves[edge])),
         )?;
         Ok(Diagram::new(registry.title(), labelled, &|node| registry.drawing(node.index() as Id)))
     }
 
+    /// `action` is given an edge's index, its source, and its index among the source's moves.
     fn convert<S, M>(
         self,
-        state: impl Fn(Id) -> S,
-        mut action: impl FnMut(Id, usize) -> Result<M, Error>,
+        mut state: impl FnMut(Id) -> S,
+        mut action: impl FnMut(usize, Id, usize) -> Result<M, Error>,
     ) -> Result<StateGraph<S, M>, Error> {
         let nodes = self.skeleton.nodes();
         let (_, edges) = self.skeleton.graph.into_nodes_edges();
@@ -130,24 +141,10 @@ impl Recorded {
         for (id, node) in (0..).zip(nodes) {
             graph.add_node(node.with(state(id)));
         }
-        for edge in edges {
-            let action = action(edge.source().index() as Id, edge.weight.action)?;
+        for (index, edge) in edges.into_iter().enumerate() {
+            let action = action(index, edge.source().index() as Id, edge.weight.action)?;
             graph.add_edge(edge.source(), edge.target(), Edge { action, cost: edge.weight.cost });
         }
         Ok(StateGraph { graph, ending: self.ending })
-    }
-}
-
-/// Stores each label once: millions of moves have only a handful of different labels.
-#[derive(Default)]
-struct Interner(HashSet<Arc<str>>);
-
-impl Interner {
-    fn intern(&mut self, label: &str) -> Arc<str> {
-        self.0.get(label).cloned().unwrap_or_else(|| {
-            let label = Arc::<str>::from(label);
-            self.0.insert(Arc::clone(&label));
-            label
-        })
     }
 }

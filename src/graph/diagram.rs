@@ -11,7 +11,8 @@ use crate::puzzle::Drawing;
 /// A picture of more states than this shows their labels, and not their drawings.
 pub(super) const MAX_DRAWINGS: usize = 1000;
 
-/// A [`StateGraph`](super::StateGraph) with its states and moves put into words. It writes DOT, JSON and pictures.
+/// A [`StateGraph`](super::StateGraph) with labels in place of its states and moves. It writes DOT,
+/// JSON and pictures.
 #[derive(Clone, Debug)]
 pub struct Diagram {
     pub(super) title: Option<String>,

@@ -19,9 +19,11 @@
 
 mod build;
 mod diagram;
+mod finishing;
 pub(crate) mod forest;
 pub(crate) mod graphviz;
 mod json;
+mod labels;
 pub(crate) mod layout;
 mod picture;
 mod record;
@@ -29,6 +31,7 @@ mod render;
 mod skeleton;
 
 pub use diagram::{Diagram, View};
+pub(crate) use finishing::Finishing;
 /// The version of petgraph that the graphs belong to.
 pub use petgraph;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};

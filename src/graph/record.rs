@@ -1,25 +1,41 @@
 //! Records the graph of a search, or of a whole space, on ids.
 
+use super::finishing::{Finishing, GraphSize};
+use super::labels::GraphLabels;
 use super::skeleton::{Marks, Skeleton};
 use super::{Edge, Ending, MAX_MOVES, MAX_STATES};
-use crate::limits::{Budget, Limits, Stop};
+use crate::limits::{Budget, Limits, Pacer, Stop};
 use crate::puzzle::Cost;
 use crate::run::{Error, ExpansionKind, Meter, Solution, stop_of};
 use crate::search::{self, Algorithm, Listener, Options, SearchEvent, Searchable, Verdict};
-use crate::space::{BreadthFirst, Discipline, Id, Link, SearchSpace, StateRegistry};
+use crate::space::{BreadthFirst, Discipline, Id, Labels, Link, SearchSpace, StateRegistry};
 
 /// Where a proof has already shown that there is no solution, a search is recorded only this far.
 const MAX_EXPANSIONS_IF_UNSOLVABLE: u64 = 10_000_000;
-/// The memory that labels and a layout take afterwards, for each 100 bytes that recording takes.
-const FINISHING_PERCENT: u64 = 450;
+/// A graph with fewer starts is made even when no time or memory is left.
+const MIN_CHECKED_STARTS: usize = 256;
 
 /// A graph whose nodes are a registry's ids, and whose moves are indices among a state's moves.
 pub(super) struct Recorded {
     pub skeleton: Skeleton,
     pub ending: Ending,
+    /// Empty, unless the request had a source of labels.
+    pub labels: GraphLabels,
 }
 
-pub(super) fn explored(puzzle: &dyn Searchable, options: &Options) -> Result<Recorded, Error> {
+/// What a recording is for.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    /// The registry again, if the graph is to hold labels. Otherwise it will hold copies of states.
+    pub labels: Option<&'a dyn Labels>,
+    pub finishing: &'a Finishing,
+}
+
+pub(super) fn explored(
+    puzzle: &dyn Searchable,
+    options: &Options,
+    request: Request<'_>,
+) -> Result<Recorded, Error> {
     let budget = Budget::new(&options.limits);
     let proof = options.use_proof.then(|| puzzle.puzzle().proof_of_no_solution()).flatten();
     let mut options = options.clone().use_proof(false);
@@ -29,7 +45,7 @@ pub(super) fn explored(puzzle: &dyn Searchable, options: &Options) -> Result<Rec
             options.algorithm = Algorithm::Bfs;
         }
     }
-    let (mut recorder, mut space, _) = Recorder::new(puzzle, &budget)?;
+    let (mut recorder, mut space, _) = Recorder::new(puzzle, request, &budget)?;
     let result =
         search::record(puzzle, &options, (&mut space, &mut recorder), MAX_STATES, &budget)?;
     let algorithm = result.outcome.algorithm;
@@ -54,9 +70,13 @@ pub(super) fn explored(puzzle: &dyn Searchable, options: &Options) -> Result<Rec
     recorder.finish(ending, path)
 }
 
-pub(super) fn whole(registry: &dyn StateRegistry, limits: &Limits) -> Result<Recorded, Error> {
+pub(super) fn whole(
+    registry: &dyn StateRegistry,
+    limits: &Limits,
+    request: Request<'_>,
+) -> Result<Recorded, Error> {
     let budget = Budget::new(limits);
-    let (mut recorder, mut space, mut search) = Recorder::new(registry, &budget)?;
+    let (mut recorder, mut space, mut search) = Recorder::new(registry, request, &budget)?;
     let mut meter = Meter::new(&budget, "building the graph");
     let mut expand_all = || {
         while let Some(id) = search.expand_next(registry, &mut meter)? {
@@ -76,8 +96,13 @@ pub(super) fn whole(registry: &dyn StateRegistry, limits: &Limits) -> Result<Rec
 
 struct Recorder<'a> {
     registry: &'a dyn StateRegistry,
+    request: Request<'a>,
     budget: &'a Budget,
+    pacer: Pacer<'a>,
     skeleton: Skeleton,
+    labels: GraphLabels,
+    /// The greatest depth at which a state was expanded.
+    depth: usize,
 }
 
 impl Listener for Recorder<'_> {
@@ -90,14 +115,27 @@ impl<'a> Recorder<'a> {
     /// Numbers the starts, and gives a search space and an enumeration that begin at them.
     fn new(
         registry: &'a dyn StateRegistry,
+        request: Request<'a>,
         budget: &'a Budget,
     ) -> Result<(Self, SearchSpace, BreadthFirst), Error> {
-        budget.keep_headroom(FINISHING_PERCENT);
-        let search = BreadthFirst::new(registry, MAX_STATES, budget)
-            .map_err(|stop| Error::Unsupported(format!("too many starts for a graph: {stop}")))?;
+        if request.labels.is_none() {
+            // The states will be copied, with whatever they hold on the heap.
+            budget.keep_headroom(100);
+        }
+        let refusal = |stop| Error::Unsupported(format!("too many starts for a graph: {stop}"));
+        let search = BreadthFirst::new(registry, MAX_STATES, budget).map_err(refusal)?;
         let space = SearchSpace::new(search.starts);
-        let mut recorder = Self { registry, budget, skeleton: Skeleton::default() };
-        recorder.add_new_states(&space, Marks { is_start: true, ..Marks::default() });
+        let (pacer, skeleton, labels) =
+            (Pacer::new(budget), Default::default(), Default::default());
+        let mut recorder = Self { registry, request, budget, pacer, skeleton, labels, depth: 0 };
+        for id in 0..search.starts {
+            if id as usize >= MIN_CHECKED_STARTS {
+                recorder.check_room(id, 0, &space).map_err(refusal)?;
+            }
+            let is_goal = registry.is_goal(id);
+            recorder.skeleton.graph.add_node(Marks { is_start: true, is_goal, ..Marks::default() });
+            recorder.add_labels()?;
+        }
         Ok((recorder, space, search))
     }
 
@@ -135,7 +173,8 @@ impl<'a> Recorder<'a> {
                 }
             }
         }
-        Ok(())
+        // The registry still holds these moves. After an error `finish` labels again, and reports it.
+        self.add_labels().map_err(|_| Stop::Cancelled)
     }
 
     /// Adds a solution that was found without a search. The inner error is a limit on the way.
@@ -153,15 +192,30 @@ impl<'a> Recorder<'a> {
             self.add_new_states(space, Marks::default());
             let (index, cost) = self.registry.cheapest_move(from, step.state)?;
             self.add_move(from, step.state, index, cost);
+            self.add_labels()?;
         }
         Ok(if solution.is_whole() { Ok(()) } else { Err(Stop::States) })
     }
 
-    fn check_room(&self, id: Id, new_moves: usize, space: &SearchSpace) -> Result<(), Stop> {
-        if space.len() > MAX_STATES || self.skeleton.graph.edge_count() + new_moves > MAX_MOVES {
+    /// Fails if the graph could not be finished within the limits once it has `new_moves` more moves
+    /// from `id`.
+    fn check_room(&mut self, id: Id, new_moves: usize, space: &SearchSpace) -> Result<(), Stop> {
+        let (states, moves) = (space.len(), self.skeleton.graph.edge_count() + new_moves);
+        if states > MAX_STATES || moves > MAX_MOVES {
             return Err(Stop::States);
         }
-        if id % 256 == 255 || new_moves > 256 { self.budget.check() } else { Ok(()) }
+        self.depth = self.depth.max(space.node(id).depth as usize);
+        if self.pacer.count(1 + new_moves)? {
+            let size =
+                GraphSize { states, moves, depth: self.depth, label_bytes: self.labels.bytes };
+            self.request.finishing.check(size, self.budget)?;
+        }
+        Ok(())
+    }
+
+    fn add_labels(&mut self) -> Result<(), Error> {
+        let Some(registry) = self.request.labels else { return Ok(()) };
+        self.labels.catch_up(&self.skeleton, registry)
     }
 
     fn add_new_states(&mut self, space: &SearchSpace, marks: Marks) {
@@ -185,9 +239,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn finish(self, ending: Ending, path: Option<Vec<Id>>) -> Result<Recorded, Error> {
+    fn finish(mut self, ending: Ending, path: Option<Vec<Id>>) -> Result<Recorded, Error> {
+        let labelled = self.add_labels();
         self.registry.puzzle().check_fault()?;
+        labelled?;
         let solution = path.map(|path| self.skeleton.route(&path)).transpose()?;
-        Ok(Recorded { skeleton: self.skeleton, ending: Ending { solution, ..ending } })
+        let ending = Ending { solution, ..ending };
+        Ok(Recorded { skeleton: self.skeleton, ending, labels: self.labels })
     }
 }

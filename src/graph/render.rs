@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::{Diagram, View, graphviz};
-use crate::limits::{Cancel, Limits};
+use super::{Diagram, View, graphviz, picture};
+use crate::limits::{Budget, Limits, Stop};
 
 /// Beyond these states and moves, Graphviz would only copy our layout into an SVG, and slowly.
 const MAX_GRAPHVIZ_SVG: (usize, usize) = (2_000, 20_000);
@@ -79,7 +79,7 @@ pub enum RenderError {
     #[error("Graphviz had not finished after {0:?}")]
     TimedOut(Duration),
     /// Graphviz and this process together passed [`Limits::max_memory`].
-    #[error("Graphviz reached the memory limit")]
+    #[error("the memory limit was reached while the graph was drawn")]
     #[non_exhaustive]
     OutOfMemory,
     /// See [`Limits::cancelled_by`].
@@ -120,10 +120,28 @@ impl Diagram {
         limits: &Limits,
         mut out: impl Write,
     ) -> Result<(), RenderError> {
-        let out = Cancellable { out: &mut out, cancel: &limits.cancel };
-        self.dispatch(format, view, limits, out).map_err(|error| match error {
-            RenderError::Io(_) if limits.cancel.is_cancelled() => RenderError::Cancelled,
-            error => error,
+        let budget = Budget::new(&Limits::none().cancelled_by(&limits.cancel));
+        self.render_within(format, view, &budget, limits, &mut out)
+    }
+
+    /// Like [`render`](Self::render), with a `budget` for this crate's own layout and writing.
+    pub(crate) fn render_within(
+        &self,
+        format: Format,
+        view: View,
+        budget: &Budget,
+        graphviz_limits: &Limits,
+        out: &mut dyn Write,
+    ) -> Result<(), RenderError> {
+        let out = &mut CheckedWriter { out, budget };
+        self.dispatch(format, view, graphviz_limits, out).map_err(|error| {
+            let RenderError::Io(cause) = &error else { return error };
+            match cause.get_ref().and_then(|cause| cause.downcast_ref()) {
+                _ if graphviz_limits.cancel.is_cancelled() => RenderError::Cancelled,
+                Some(Stop::Time) => RenderError::TimedOut(budget.elapsed()),
+                Some(Stop::Memory) => RenderError::OutOfMemory,
+                _ => error,
+            }
         })
     }
 
@@ -131,23 +149,26 @@ impl Diagram {
         &self,
         format: Format,
         view: View,
-        limits: &Limits,
-        mut out: Cancellable<'_>,
+        graphviz_limits: &Limits,
+        out: &mut CheckedWriter<'_>,
     ) -> Result<(), RenderError> {
+        let budget = out.budget;
         let fits = |(states, moves)| {
             self.nodes_in(view).len() <= states && self.edges_in(view).len() <= moves
         };
+        let write_own_svg = |out| Ok(picture::write_svg(self, view, budget, out)?);
         match format {
-            Format::Dot => Ok(self.write_dot(view, out)?),
+            Format::Dot => Ok(picture::write_dot(self, view, budget, out)?),
             Format::Json => Ok(self.write_json(view, out)?),
-            Format::Svg if !fits(MAX_GRAPHVIZ_SVG) => Ok(self.write_svg(view, out)?),
+            Format::Svg if !fits(MAX_GRAPHVIZ_SVG) => write_own_svg(out),
             Format::Png | Format::Pdf if !fits(MAX_PNG_OR_PDF) => Err(RenderError::TooLarge),
             _ => {
                 let mut source = Vec::new();
-                self.write_dot(view, Cancellable { out: &mut source, cancel: out.cancel })?;
-                match graphviz::draw(source, format, limits) {
+                let buffer = &mut CheckedWriter { out: &mut source, budget };
+                picture::write_dot(self, view, budget, buffer)?;
+                match graphviz::draw(source, format, graphviz_limits) {
                     Ok(picture) => Ok(out.write_all(&picture).and_then(|()| out.flush())?),
-                    Err(_) if format == Format::Svg => Ok(self.write_svg(view, out)?),
+                    Err(_) if format == Format::Svg => write_own_svg(out),
                     Err(error) => Err(error),
                 }
             }
@@ -155,17 +176,15 @@ impl Diagram {
     }
 }
 
-/// A large graph takes seconds to write, so each write tests for cancellation.
-struct Cancellable<'a> {
+/// A large graph takes seconds to write, so each write checks the budget. Its error holds a `Stop`.
+struct CheckedWriter<'a> {
     out: &'a mut dyn Write,
-    cancel: &'a Cancel,
+    budget: &'a Budget,
 }
 
-impl Write for Cancellable<'_> {
+impl Write for CheckedWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.cancel.is_cancelled() {
-            return Err(io::Error::other(RenderError::Cancelled));
-        }
+        self.budget.check().map_err(io::Error::other)?;
         self.out.write(bytes)
     }
 

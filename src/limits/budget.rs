@@ -142,6 +142,17 @@ impl Budget {
         self.started.elapsed()
     }
 
+    /// The time until the time limit, if there is one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.time_left_with(Duration::ZERO)
+    }
+
+    /// The time until `grace` after the time limit, if there is one.
+    pub(crate) fn time_left_with(&self, grace: Duration) -> Option<Duration> {
+        self.limits.time.map(|limit| limit.saturating_add(grace).saturating_sub(self.elapsed()))
+    }
+
     pub(crate) fn max_expanded(&self) -> u64 {
         self.limits.expanded.unwrap_or(u64::MAX)
     }

@@ -108,6 +108,11 @@ impl Limits {
         }
     }
 
+    /// No limits, not even the default one on memory.
+    pub(crate) fn none() -> Self {
+        Self::new().max_memory(u64::MAX)
+    }
+
     /// The limit on resident memory that was set, or else the default one.
     pub(crate) fn memory_limit(&self) -> u64 {
         self.memory.unwrap_or_else(|| *memory::DEFAULT_LIMIT)

@@ -33,6 +33,16 @@ impl<'a> Pacer<'a> {
         Ok(())
     }
 
+    /// Counts `steps` that have been made, and tells whether that led to a check.
+    pub fn count(&mut self, steps: usize) -> Result<bool, Stop> {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        let is_due = self.steps_left == 0;
+        if is_due {
+            self.check()?;
+        }
+        Ok(is_due)
+    }
+
     /// Calls `work` on consecutive parts of `items`, each of which counts as a step.
     pub fn in_batches<T>(&mut self, items: &[T], mut work: impl FnMut(&[T])) -> Result<(), Stop> {
         let mut rest = items;

@@ -7,6 +7,7 @@ use super::figure::{Arrow, ArrowKind, DARK_GREY, DrawnState, Figure, GREY};
 use super::geometry::Geometry;
 use super::{caption, escape};
 use crate::graph::layout::Point;
+use crate::limits::Budget;
 
 // Beyond these limits our layout replaces `dot`'s, whose time grows steeply with the ranks (rows)
 // that arrows cross, and whose pictures grow too tall or too wide to read.
@@ -15,8 +16,9 @@ const MAX_RANKED_ARROWS: usize = 150;
 const MAX_RANKS: u32 = 16;
 const MAX_CROSSED_RANKS: u32 = 400;
 
-pub(super) fn write(figure: &Figure<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let geometry = (!is_small_enough_for_dot(figure)).then(|| Geometry::new(figure));
+pub(super) fn write(figure: &Figure<'_>, budget: &Budget, out: &mut dyn Write) -> io::Result<()> {
+    let geometry = (!is_small_enough_for_dot(figure)).then(|| Geometry::new(figure, budget));
+    let geometry = geometry.transpose().map_err(io::Error::other)?;
     let (engine, size) = match &geometry {
         None => ("nodesep=0.25, ranksep=0.3".to_owned(), "height=0.4".to_owned()),
         Some(Geometry { node, .. }) => (

@@ -7,6 +7,8 @@ use super::content::Content;
 use super::escape::shorten;
 use crate::graph::diagram::MAX_DRAWINGS;
 use crate::graph::{Diagram, View, forest};
+use crate::limits::{Budget, Pacer, Stop};
+use crate::puzzle::Cost;
 use crate::space::Id;
 
 pub(super) const DARK_GREY: &str = "#334155";
@@ -90,7 +92,7 @@ impl ArrowKind {
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(diagram: &'a Diagram, view: View) -> Self {
+    pub fn new(diagram: &'a Diagram, view: View, budget: &Budget) -> Result<Self, Stop> {
         let graph = &diagram.graph;
         let nodes = diagram.nodes_in(view);
         let mut ids = vec![0; graph.node_count()];
@@ -116,7 +118,7 @@ impl<'a> Figure<'a> {
             let (from, to) = ends(edge);
             Arrow { from, to, kind: kinds[edge.index()], edge, reverse: None }
         };
-        let arrows = merge_pairs(diagram, diagram.edges_in(view).into_iter().map(arrow).collect());
+        let arrows = merge_pairs(diagram, diagram.edges_in(view), &arrow, budget)?;
 
         // A whole space is laid out by its tree of cheapest paths. Its depths count the fewest
         // moves, so they may disagree with that tree.
@@ -131,7 +133,7 @@ impl<'a> Figure<'a> {
             nodes.iter().map(|&node| drawn_state(diagram, node, on_solution[node.index()]));
         let shows_costs = graph.edge_weights().any(|edge| edge.cost != 1);
         let others = arrows.partition_point(|arrow| arrow.kind == ArrowKind::Other);
-        Self {
+        Ok(Self {
             diagram,
             view,
             states: states.collect(),
@@ -141,7 +143,7 @@ impl<'a> Figure<'a> {
             shows_costs,
             labels_other_arrows: shows_costs && others <= MAX_OTHERS_WITH_COSTS,
             shows_drawings: nodes.len() <= MAX_DRAWINGS,
-        }
+        })
     }
 
     pub fn state_label(&self, state: &DrawnState) -> &str {
@@ -198,22 +200,60 @@ fn drawn_state(diagram: &Diagram, index: NodeIndex, on_solution: bool) -> DrawnS
     DrawnState { node: index, on_solution, is_goal: node.is_goal, is_unexpanded, fill }
 }
 
-/// Merges each arrow with an opposite one of the same cost and of the kind `Other`, if there is one.
-fn merge_pairs(diagram: &Diagram, mut arrows: Vec<Arrow>) -> Vec<Arrow> {
-    arrows.sort_by_key(|arrow| std::cmp::Reverse(arrow.kind));
-    let mut merged: Vec<Arrow> = Vec::new();
-    let mut unpaired: HashMap<_, usize> = HashMap::default();
-    for arrow in arrows {
-        let cost = diagram.graph[arrow.edge].cost;
+/// The arrows of `edges`, sorted by kind. Each arrow is merged with an opposite one of the same cost
+/// and of the kind `Other`, if there is one.
+fn merge_pairs(
+    diagram: &Diagram,
+    edges: Vec<EdgeIndex>,
+    arrow: &dyn Fn(EdgeIndex) -> Arrow,
+    budget: &Budget,
+) -> Result<Vec<Arrow>, Stop> {
+    // Sorting millions of arrows could not be interrupted, so they are split by kind. The steps
+    // come first, so that they have the first choice of partners.
+    let (mut pacer, mut by_kind) = (Pacer::new(budget), [const { Vec::new() }; 3]);
+    for edge in edges {
+        pacer.tick()?;
+        by_kind[match arrow(edge).kind {
+            ArrowKind::Step(_) => 0,
+            ArrowKind::Tree => 1,
+            ArrowKind::Other => 2,
+        }]
+        .push(edge);
+    }
+    by_kind[0].sort_by_cached_key(|&edge| std::cmp::Reverse(arrow(edge).kind));
+    let [steps, tree, others] = by_kind.each_ref().map(Vec::len);
+
+    let mut merged: Vec<Arrow> = Vec::with_capacity(steps + tree + others);
+    let mut unpaired = UnpairedArrows::default();
+    for edge in by_kind.into_iter().flatten() {
+        pacer.tick()?;
+        let (arrow, cost) = (arrow(edge), diagram.graph[edge].cost);
         let may_merge = arrow.kind == ArrowKind::Other && arrow.from != arrow.to;
+        let unpaired = unpaired.between(arrow.from, arrow.to);
         match may_merge.then(|| unpaired.remove(&(arrow.to, arrow.from, cost))).flatten() {
-            Some(partner) => merged[partner].reverse = Some(arrow.edge),
+            Some(partner) => merged[partner].reverse = Some(edge),
             None => {
                 unpaired.entry((arrow.from, arrow.to, cost)).or_insert(merged.len());
                 merged.push(arrow);
             }
         }
     }
-    merged.sort_by_key(|arrow| arrow.kind);
-    merged
+    // From steps (last first), tree and others to others, tree and steps (first first).
+    merged.reverse();
+    let others = merged.len() - tree - steps;
+    merged[..others].reverse();
+    merged[others..others + tree].reverse();
+    Ok(merged)
+}
+
+/// The indices of the arrows that have no partner yet, by their ends and cost. One table for a large
+/// graph would double in a single slow step, and briefly need its old and its new memory together.
+#[derive(Default)]
+struct UnpairedArrows([HashMap<(Id, Id, Cost), usize>; 32]);
+
+impl UnpairedArrows {
+    /// The table for the arrows between two states, in either direction.
+    fn between(&mut self, first: Id, second: Id) -> &mut HashMap<(Id, Id, Cost), usize> {
+        &mut self.0[first.max(second) as usize % 32]
+    }
 }

@@ -3,6 +3,7 @@
 use super::content::{MOVE_FONT, text_width};
 use super::figure::{Arrow, ArrowKind, Figure};
 use crate::graph::layout::{Layout, Point};
+use crate::limits::{Budget, Pacer, Stop};
 use crate::space::Id;
 
 /// The distance between a goal's two outlines.
@@ -53,21 +54,27 @@ impl Point {
 }
 
 impl Geometry {
-    pub fn new(figure: &Figure<'_>) -> Self {
+    pub fn new(figure: &Figure<'_>, budget: &Budget) -> Result<Self, Stop> {
         let states = (0..).zip(&figure.states);
         let solution: Vec<Id> =
             states.filter_map(|(id, state)| state.on_solution.then_some(id)).collect();
         let layout = Layout::new(&figure.levels, &figure.parents, &solution);
-        let sizes = figure.states.iter().map(|state| figure.content(state).size());
-        let node = sizes.fold(Point { x: 18.0, y: 14.0 }, Point::larger).moved(12.0, 12.0);
+        let (mut pacer, mut content) = (Pacer::new(budget), Point { x: 18.0, y: 14.0 });
+        for state in &figure.states {
+            pacer.tick()?;
+            content = content.larger(figure.content(state).size());
+        }
+        let node = content.moved(12.0, 12.0);
         let labels_tree =
             layout.width() <= MAX_LABELLED_COLUMNS && figure.states.len() <= MAX_LABELLED_STATES;
         let mut geometry =
             Self { centres: Vec::new(), node, bounds: Default::default(), labels_tree };
 
-        let labels = figure.arrows.iter().filter(|arrow| geometry.is_labelled(arrow));
-        let widest = labels.map(|arrow| text_width(&figure.label(arrow), MOVE_FONT));
-        let widest = widest.fold(0.0, f64::max);
+        let mut widest: f64 = 0.0;
+        for arrow in figure.arrows.iter().filter(|arrow| geometry.is_labelled(arrow)) {
+            pacer.tick()?;
+            widest = widest.max(text_width(&figure.label(arrow), MOVE_FONT));
+        }
         let mut cell = node.moved(14.0, 10.0);
         if labels_tree {
             cell.x = cell.x.max(widest + 18.0);
@@ -76,12 +83,17 @@ impl Geometry {
             cell.x = cell.x.max((SPREAD_WIDTH / layout.width()).min(SPREAD_WIDTH / 3.0));
         }
         geometry.centres = layout.page(cell, if labels_tree { 40.0 } else { 50.0 });
-        geometry.bounds = geometry.measure(figure, widest);
-        geometry
+        geometry.bounds = geometry.measure(figure, widest, &mut pacer)?;
+        Ok(geometry)
     }
 
     /// The bounding box of the states, the arrows and their labels.
-    fn measure(&self, figure: &Figure<'_>, widest_label: f64) -> [Point; 2] {
+    fn measure(
+        &self,
+        figure: &Figure<'_>,
+        widest_label: f64,
+        pacer: &mut Pacer<'_>,
+    ) -> Result<[Point; 2], Stop> {
         let (x, y) = (self.node.x / 2.0 + GOAL_OUTLINE_GAP, self.node.y / 2.0 + GOAL_OUTLINE_GAP);
         let right = x.max(widest_label + 8.0);
         let corners = self.centres.iter().flat_map(|at| [at.moved(-x, -y), at.moved(right, y)]);
@@ -90,8 +102,9 @@ impl Geometry {
             let label = self.label_at(figure, arrow).unwrap_or(first);
             [first, second, label.moved(0.0, -MOVE_FONT), label.moved(0.0, MOVE_FONT)]
         });
-        corners.chain(bends).fold(Default::default(), |[min, max]: [Point; 2], at| {
-            [Point { x: min.x.min(at.x), y: min.y.min(at.y) }, max.larger(at)]
+        corners.chain(bends).try_fold(Default::default(), |[min, max]: [Point; 2], at| {
+            pacer.tick()?;
+            Ok([Point { x: min.x.min(at.x), y: min.y.min(at.y) }, max.larger(at)])
         })
     }
 

@@ -12,6 +12,7 @@ mod svg;
 use std::io::{self, BufWriter, Write};
 
 use super::{Diagram, View};
+use crate::limits::{Budget, Limits};
 use figure::Figure;
 
 impl Diagram {
@@ -20,7 +21,7 @@ impl Diagram {
     /// # Errors
     /// Those of `out`.
     pub fn write_dot(&self, view: View, mut out: impl Write) -> io::Result<()> {
-        self.write_picture(view, dot::write, &mut out)
+        write_dot(self, view, &Budget::new(&Limits::none()), &mut out)
     }
 
     /// Writes SVG from this crate's own layout, without Graphviz.
@@ -28,17 +29,39 @@ impl Diagram {
     /// # Errors
     /// Those of `out`.
     pub fn write_svg(&self, view: View, mut out: impl Write) -> io::Result<()> {
-        self.write_picture(view, svg::write, &mut out)
+        write_svg(self, view, &Budget::new(&Limits::none()), &mut out)
     }
+}
 
-    fn write_picture(
-        &self,
-        view: View,
-        write: fn(&Figure<'_>, &mut dyn Write) -> io::Result<()>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let mut out = BufWriter::new(out);
-        write(&Figure::new(self, view), &mut out)?;
-        out.flush()
-    }
+/// Like [`Diagram::write_dot`]. If `budget` stops the layout, the error holds the `Stop`.
+pub(super) fn write_dot(
+    diagram: &Diagram,
+    view: View,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write_picture(dot::write, diagram, view, budget, out)
+}
+
+/// Like [`Diagram::write_svg`]. If `budget` stops the layout, the error holds the `Stop`.
+pub(super) fn write_svg(
+    diagram: &Diagram,
+    view: View,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write_picture(svg::write, diagram, view, budget, out)
+}
+
+fn write_picture(
+    write: fn(&Figure<'_>, &Budget, &mut dyn Write) -> io::Result<()>,
+    diagram: &Diagram,
+    view: View,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let figure = Figure::new(diagram, view, budget).map_err(io::Error::other)?;
+    let mut out = BufWriter::new(out);
+    write(&figure, budget, &mut out)?;
+    out.flush()
 }

@@ -7,13 +7,14 @@ use super::figure::{Arrow, ArrowKind, DrawnState, Figure};
 use super::geometry::{GOAL_OUTLINE_GAP, Geometry};
 use super::{caption, escape};
 use crate::graph::layout::Point;
+use crate::limits::Budget;
 
 const MARGIN: f64 = 18.0;
 /// In pixels. A larger picture is scaled down to this, so that programs can still rasterise it.
 const MAX_SIDE: f64 = 16_000.0;
 
-pub(super) fn write(figure: &Figure<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let geometry = Geometry::new(figure);
+pub(super) fn write(figure: &Figure<'_>, budget: &Budget, out: &mut dyn Write) -> io::Result<()> {
+    let geometry = Geometry::new(figure, budget).map_err(io::Error::other)?;
     write_head(figure, &geometry, out)?;
     let other_opacity = figure.other_opacity();
     for arrow in &figure.arrows {
