@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::context::Context;
 use super::flags::{AlgorithmName, LimitFlags, SearchFlags};
 use super::input::Puzzles;
-use super::interrupt::Interruptible;
+use super::interrupt::{self, Interruptible};
 use super::output::Output;
 use super::output_file::OutputFile;
 use super::status::{Ending, Failure, Status};
@@ -50,6 +50,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Ending {
+        interrupt::has_no_partial_result();
         let file = self.file()?;
         let page = self.page(context)?;
         if context.cancel.is_cancelled() {

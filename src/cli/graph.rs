@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::context::Context;
 use super::flags::{AlgorithmName, LimitFlags, SearchFlags};
 use super::input::Puzzles;
+use super::interrupt;
 use super::output::Output;
 use super::output_file::OutputFile;
 use super::status::{Ending, Failure, Status};
@@ -80,6 +81,7 @@ enum ViewName {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Ending {
+        interrupt::has_no_partial_result();
         let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
         let format = self.format(path)?;
         let file = path.map(OutputFile::check).transpose()?;

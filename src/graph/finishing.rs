@@ -18,8 +18,12 @@ const MIN_ESTIMATED_ITEMS: usize = 500;
 // Times are in units of writing one state or move of a small graph as DOT. That unit is measured,
 // since it depends on the machine, its load and the build. The factors allow for the cache misses
 // of a large graph, and for the disk.
-const UNITS_PER_RECORDED_ITEM: f64 = 0.2;
+const UNITS_PER_RECORDED_ITEM: f64 = 0.3;
 const LABEL_BYTES_PER_UNIT: f64 = 64.0;
+/// A sample must span several of the scheduler's time slices to show the load on the machine.
+const LONG_SAMPLE: Duration = Duration::from_millis(40);
+/// How much slower the work may be than a short sample suggests.
+const MAX_SLOWDOWN: u32 = 10;
 
 /// The bytes for each recorded state and move: the final graph, and the search for its tree.
 const BYTES_PER_RECORDED_STATE: u64 = 100;
@@ -44,7 +48,9 @@ pub(super) struct GraphSize {
 pub(crate) struct Finishing {
     /// How it will be written. If that is not known, memory is left for a picture, but no time.
     output: Option<(Format, View)>,
-    time_unit: OnceCell<Duration>,
+    /// The unit of time, from a short and from a long sample.
+    rough_unit: OnceCell<Duration>,
+    unit: OnceCell<Duration>,
 }
 
 impl Finishing {
@@ -57,7 +63,10 @@ impl Finishing {
     pub(super) fn check(&self, size: GraphSize, budget: &Budget) -> Result<(), Stop> {
         if size.states + size.moves < MIN_ESTIMATED_ITEMS {
             Ok(())
-        } else if budget.time_left_with(GRACE_PERIOD).is_some_and(|left| self.time(size) > left) {
+        } else if budget
+            .time_left_with(GRACE_PERIOD)
+            .is_some_and(|left| self.takes_longer(size, left))
+        {
             Err(budget.halt(Stop::Time))
         } else {
             budget.reserve(self.bytes(size))
@@ -73,18 +82,27 @@ impl Finishing {
         }
     }
 
-    fn time(&self, size: GraphSize) -> Duration {
+    /// The long sample is taken only once the short one says that time may run out.
+    fn takes_longer(&self, size: GraphSize, left: Duration) -> bool {
+        let time = |unit: &OnceCell<Duration>, sample| {
+            unit.get_or_init(|| measure_time_unit(sample)).mul_f64(self.time_units(size))
+        };
+        time(&self.rough_unit, Duration::ZERO) > left / MAX_SLOWDOWN
+            && time(&self.unit, LONG_SAMPLE) > left
+    }
+
+    fn time_units(&self, size: GraphSize) -> f64 {
         let units_per_written_item = match self.output.map(|(format, _)| format) {
             None => 0.0,
             Some(Format::Json) => 0.3,
-            Some(Format::Dot | Format::Svg) => 2.0,
-            Some(Format::Png | Format::Pdf) => 40.0,
+            Some(Format::Dot | Format::Svg) => 2.5,
+            Some(Format::Pdf) => 100.0,
+            Some(Format::Png) => 800.0,
         };
         let (items, (states, moves)) = ((size.states + size.moves) as f64, self.written(size));
         let label_factor = 1.0 + size.label_bytes as f64 / items / LABEL_BYTES_PER_UNIT;
         let written = (states + moves) as f64 * label_factor * units_per_written_item;
-        let units = items * UNITS_PER_RECORDED_ITEM + written;
-        self.time_unit.get_or_init(measure_time_unit).mul_f64(units)
+        items * UNITS_PER_RECORDED_ITEM + written
     }
 
     fn bytes(&self, size: GraphSize) -> u64 {
@@ -97,8 +115,9 @@ impl Finishing {
     }
 }
 
-/// Times the writing of a sample graph, and gives the median time for one state or move.
-fn measure_time_unit() -> Duration {
+/// Writes a sample graph once, and again until `duration` has passed, and gives the mean time for
+/// one state or move.
+fn measure_time_unit(duration: Duration) -> Duration {
     const STATES: u32 = 100;
     let mut graph = DiGraph::new();
     for id in 0..STATES {
@@ -118,12 +137,11 @@ fn measure_time_unit() -> Duration {
     }
     let sample =
         Diagram { title: None, graph, ending: Ending::default(), drawings: Default::default() };
-    let mut times = [(); 3].map(|()| {
-        let started = Instant::now();
+    let (started, mut items) = (Instant::now(), 0);
+    while items == 0 || started.elapsed() < duration {
         // Writing to a sink cannot fail.
         let _ = sample.write_dot(View::Full, io::sink());
-        started.elapsed()
-    });
-    times.sort_unstable();
-    times[1] / (3 * STATES)
+        items += 3 * STATES;
+    }
+    started.elapsed() / items
 }

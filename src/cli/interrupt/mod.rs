@@ -8,14 +8,19 @@ mod unix;
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use super::status::Status;
 use crate::graph::graphviz;
 use crate::limits::Cancel;
 use crate::temporary;
 
+/// How long a command with no partial result gets to end by itself after Ctrl-C.
+const GRACE_PERIOD: Duration = Duration::from_millis(500);
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static IS_BLOCKED: AtomicBool = AtomicBool::new(false);
+static HAS_PARTIAL_RESULT: AtomicBool = AtomicBool::new(true);
 
 /// Makes Ctrl-C set `cancel`. If that cannot be arranged, Ctrl-C keeps its usual effect.
 pub(super) fn install(cancel: Cancel) {
@@ -28,10 +33,20 @@ pub(super) fn install(cancel: Cancel) {
 fn on_ctrl_c(cancel: &Cancel) {
     let is_second = INTERRUPTED.swap(true, SeqCst);
     cancel.cancel();
-    if is_second || IS_BLOCKED.load(SeqCst) {
-        let _cleaned = clean_up();
-        std::process::exit(Status::Interrupted.code().into());
+    if !is_second && !IS_BLOCKED.load(SeqCst) {
+        if HAS_PARTIAL_RESULT.load(SeqCst) {
+            return;
+        }
+        std::thread::sleep(GRACE_PERIOD);
     }
+    let _cleaned = clean_up();
+    std::process::exit(Status::Interrupted.code().into());
+}
+
+/// Declares that the command writes nothing once it is interrupted. Ctrl-C then ends the process
+/// after `GRACE_PERIOD`, and does not wait for a large result that would be thrown away.
+pub(super) fn has_no_partial_result() {
+    HAS_PARTIAL_RESULT.store(false, SeqCst);
 }
 
 /// Removes what would outlast the process. Hold the result until the process has ended.
