@@ -76,8 +76,8 @@ pub use puzzle::{
 };
 pub use run::{Error, Solution, Step};
 pub use search::{
-    Algorithm, Expansion, Footprint, Guarantee, Options, Outcome, RefutedEstimate, Search, Stats,
-    UnknownAlgorithm, Verdict, direct_steps,
+    Algorithm, Closest, Expansion, Footprint, Guarantee, Options, Outcome, RefutedEstimate, Search,
+    Stats, UnknownAlgorithm, Verdict, direct_steps,
 };
 
 /// Compiles and runs the Rust in the manual.

@@ -9,7 +9,8 @@ use super::listing::Lister;
 use crate::puzzle::{Facts, Puzzle, Stronger};
 use crate::run::{Error, Solution, check_fault};
 use crate::search::{
-    Algorithm, Guarantee, Options, Outcome, SearchResult, Verdict, direct_steps, search,
+    Algorithm, Guarantee, Options, Outcome, SearchResult, Subscribers, Verdict, direct_steps,
+    search,
 };
 use crate::space::{Id, Numbered, StateRegistry};
 
@@ -70,11 +71,13 @@ impl<'a, P: Puzzle> OptimalSolutions<'a, P> {
     /// Also gives the outcome of the first search without its states.
     pub(crate) fn new(puzzle: &'a P, options: &Options) -> Result<(Outcome<(), ()>, Self), Error> {
         let mut lister = Lister::new(&options.limits);
-        let options =
-            options.clone().algorithm(sure_of_least_cost(options.algorithm, puzzle.facts()));
-        let mut first = search(puzzle, &options, None)?;
+        let options = options
+            .clone()
+            .any_solution(false)
+            .algorithm(sure_of_least_cost(options.algorithm, puzzle.facts()));
+        let mut first = search(puzzle, &options, Subscribers::NONE)?;
         if first.overestimated.is_some() && options.algorithm != Algorithm::Auto {
-            let blind = search(puzzle, &options.algorithm(Algorithm::Dijkstra), None)?;
+            let blind = search(puzzle, &options.algorithm(Algorithm::Dijkstra), Subscribers::NONE)?;
             let outcome =
                 Outcome { refuted_estimate: first.outcome.refuted_estimate, ..blind.outcome };
             first = SearchResult { outcome, path: blind.path, overestimated: first.overestimated };
@@ -125,7 +128,7 @@ impl<'a, P: Puzzle> OptimalSolutions<'a, P> {
                     && steps.map(|step| step.state).eq(states[1..].iter().cloned())
             };
             if !is_first {
-                let solution = Solution::replay(self.puzzle, states)?;
+                let solution = Solution::replay(self.puzzle, states, true)?;
                 if solution.cost != first.cost {
                     return Err(Error::broken(OVERESTIMATES).into());
                 }

@@ -180,6 +180,6 @@ fn least_cost(puzzle: &AnyPuzzle, rows: &[Row], auto: impl FnOnce() -> Options) 
     if has_tried_auto || rows.iter().all(|row| row.cost().is_none()) {
         return None;
     }
-    let outcome = puzzle.for_one_run().answer(&auto()).ok()?.outcome;
+    let outcome = puzzle.for_one_run().answer(&auto().any_solution(false)).ok()?.outcome;
     outcome.solution().filter(|_| is_least(outcome.guarantee)).map(|solution| solution.cost)
 }

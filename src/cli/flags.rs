@@ -1,7 +1,7 @@
 //! The flags that several commands share, and how their values are read.
 
 use std::ffi::OsStr;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
@@ -59,19 +59,38 @@ pub(super) struct SearchFlags {
     /// What weighted-astar multiplies the heuristic by
     #[arg(long, value_name = "W", default_value = "2", value_parser = weight)]
     weight: f64,
+
+    /// The states that beam keeps at each depth
+    #[arg(long, value_name = "N", default_value_t = Options::new().width, value_parser = width)]
+    width: NonZeroU64,
+
+    /// The most moves that depth-limited tries
+    #[arg(long, value_name = "N", default_value_t = Options::new().depth)]
+    depth: u64,
+
+    /// Let auto or anytime end at the first solution, which may not be the best
+    #[arg(long)]
+    any: bool,
 }
 
 impl SearchFlags {
     /// The flags that differ from their defaults, each after a space, to append to a command line.
     pub fn as_arguments(&self) -> String {
-        let is_weighted = self.weight != Options::new().weight;
-        let weight = if is_weighted { format!(" --weight {}", self.weight) } else { String::new() };
-        weight + if self.no_proof { " --no-proof" } else { "" }
+        let default = Options::new();
+        let flags = [
+            (self.weight != default.weight).then(|| format!(" --weight {}", self.weight)),
+            (self.width != default.width).then(|| format!(" --width {}", self.width)),
+            (self.depth != default.depth).then(|| format!(" --depth {}", self.depth)),
+            self.any.then(|| " --any".to_owned()),
+            self.no_proof.then(|| " --no-proof".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
     }
 
     pub fn options(&self, algorithm: Algorithm, limits: &Limits) -> Options {
-        let (weight, use_proof) = (self.weight, !self.no_proof);
-        Options { algorithm, weight, use_proof, limits: limits.clone() }
+        let Self { no_proof, weight, width, depth, any } = *self;
+        let options = Options::new().algorithm(algorithm).limits(limits).use_proof(!no_proof);
+        options.weight(weight).width(width.get()).depth(depth).any_solution(any)
     }
 }
 
@@ -122,6 +141,10 @@ fn memory(text: &str) -> Result<u64, &'static str> {
     let bytes = text.parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64());
     let bytes = bytes.filter(|&bytes| bytes >= MIN_MEMORY);
     bytes.ok_or("expected a size of 1MB or more, such as 500MB or 2GB")
+}
+
+fn width(text: &str) -> Result<NonZeroU64, &'static str> {
+    text.parse().map_err(|_| "expected a whole number from 1 up")
 }
 
 fn weight(text: &str) -> Result<f64, String> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::limits::{Limits, Progress};
-use crate::report::words::{clipped, counted, padded};
+use crate::report::words::{clipped, counted, grouped, padded};
 
 const MAX_NAME_CHARS: usize = 32;
 const DEFAULT_COLUMNS: usize = 80;
@@ -64,6 +64,9 @@ impl Line {
         self.frame = (self.frame + 1) % SPINNER.len();
         let (spinner, done) = (SPINNER[self.frame], counted(progress.done, "state"));
         let mut text = format!("{spinner} {name}: {}, {done}", progress.task);
+        for (name, cost) in [("best", progress.best_cost), ("lower bound", progress.lower_bound)] {
+            text.extend(cost.map(|cost| format!(", {name} {}", grouped(cost))));
+        }
         if let Some(total) = progress.total {
             let share = (progress.done as f64 / total.max(1) as f64).min(1.0);
             let percent = format!(" {:.0}%", share * 100.0);

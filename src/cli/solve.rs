@@ -24,6 +24,7 @@ Examples:
   puzzlespace solve 'Jugs(capacities: [4, 3], goal: Exact([2, 3]))' --format json
   puzzlespace solve die-hard -a astar --trace
   puzzlespace solve missionaries --solutions all
+  puzzlespace solve my-hard-puzzle.ron --any
   puzzlespace solve 'Hanoi(disks: @n)' --scan n=1..10 --format csv
   puzzlespace solve my-puzzles/ --show 0 --max-time 30s";
 
@@ -43,7 +44,7 @@ pub(super) struct Args {
     show: u64,
 
     /// List this many optimal solutions, each as it is found
-    #[arg(long, value_name = "N|all", value_parser = at_least_one)]
+    #[arg(long, value_name = "N|all", value_parser = at_least_one, conflicts_with = "any")]
     solutions: Option<u64>,
 
     /// Print each expansion, with g, h and the frontier

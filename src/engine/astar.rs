@@ -24,6 +24,8 @@ struct ParentLink {
 struct Paths<S> {
     store: Store<S, ParentLink>,
     high_g: Vec<u32>,
+    /// The least estimate so far, and its state.
+    closest: (Cost, Option<Id>),
 }
 
 impl<S: Eq + std::hash::Hash> Paths<S> {
@@ -58,7 +60,12 @@ pub(crate) fn astar<P: Puzzle>(
     monitor: &mut Monitor<'_, P::State>,
     informed: bool,
 ) -> Ending<Vec<P::State>> {
-    search(puzzle, monitor, informed).into()
+    let mut paths = Paths { store: Store::new(), high_g: Vec::new(), closest: (Cost::MAX, None) };
+    let last = search(puzzle, monitor, informed, &mut paths);
+    Ending::from(last)
+        .or_closest(|| paths.closest.1.filter(|_| informed))
+        .with_bound(monitor.meter.lower_bound)
+        .map(|id| paths.store.path_to(id, |link| link.parent))
 }
 
 #[inline(never)]
@@ -66,10 +73,10 @@ fn search<P: Puzzle>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
     informed: bool,
-) -> Result<Vec<P::State>, Cause> {
+    paths: &mut Paths<P::State>,
+) -> Result<Id, Cause> {
     let budget = monitor.budget();
     let estimate = |state: &P::State| if informed { puzzle.heuristic(state) } else { 0 };
-    let mut paths = Paths { store: Store::new(), high_g: Vec::new() };
     let mut open = OpenList::default();
     for (index, start) in puzzle.starts().into_iter().enumerate() {
         monitor.check_at_start(index)?;
@@ -90,7 +97,9 @@ fn search<P: Puzzle>(
         if next == best.len() {
             best.clear();
             next = 0;
-            g = open.pop_best(batch_size, &mut best).ok_or(Cause::Exhausted)?;
+            let f;
+            (f, g) = open.pop_best(batch_size, &mut best).ok_or(Cause::Exhausted)?;
+            monitor.meter.lower_bound = monitor.meter.lower_bound.max(f);
             for &id in &best {
                 paths.store.prefetch_entry(id);
             }
@@ -106,7 +115,7 @@ fn search<P: Puzzle>(
             }
             let state = paths.store.state(id);
             if puzzle.is_goal(state) {
-                return Ok(paths.store.path_to(id, |link| link.parent));
+                return Ok(id);
             }
             monitor.expand(state, ExpansionKind::Frontier)?;
             // A move straight back to the parent cannot improve the parent's path.
@@ -128,7 +137,11 @@ fn search<P: Puzzle>(
         }
         for (hash, child, parent, g) in batch.drain(..) {
             if let Some(id) = paths.relax(hash, child, parent, g) {
-                open.push(g, estimate(paths.store.state(id)), id);
+                let h = estimate(paths.store.state(id));
+                if h < paths.closest.0 {
+                    paths.closest = (h, Some(id));
+                }
+                open.push(g, h, id);
             }
         }
         if paths.store.len() >= BATCHING_FROM {

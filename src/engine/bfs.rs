@@ -3,7 +3,7 @@
 //! It expands the same states in the same order as the reference, and tests for the goal when a
 //! state is generated. The store's arena serves as the queue.
 
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Cost, Puzzle};
 use crate::run::{Cause, Ending, ExpansionKind, Monitor};
 use crate::space::{Id, Store, hash_of};
 
@@ -14,7 +14,7 @@ pub(crate) fn bfs<P: Puzzle>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
 ) -> Ending<Vec<P::State>> {
-    search(puzzle, monitor).into()
+    Ending::from(search(puzzle, monitor)).with_bound(monitor.meter.lower_bound)
 }
 
 #[inline(never)]
@@ -34,12 +34,19 @@ fn search<P: Puzzle>(
     }
 
     let mut batch: Vec<(u64, P::State, Id)> = Vec::new();
-    let mut next = 0;
+    let (mut next, mut layer_start) = (0, 0);
+    monitor.meter.lower_bound = Cost::from(unit_costs);
     while next < store.len() {
         while next < store.len() && batch.len() < BATCH {
             let id = next as Id;
             next += 1;
-            let (state, parent) = (store.state(id), store.state(*store.data(id)));
+            let parent_id = *store.data(id);
+            if parent_id >= layer_start && parent_id != id {
+                // A new layer begins. All of it has been generated, and holds no goal.
+                layer_start = id;
+                monitor.meter.lower_bound += Cost::from(unit_costs);
+            }
+            let (state, parent) = (store.state(id), store.state(parent_id));
             monitor.expand(state, ExpansionKind::Frontier)?;
             let (mut generated, mut has_other_cost, mut goal) = (0, false, None);
             puzzle.moves(state, |action, child| {

@@ -1,8 +1,10 @@
 //! The tuned drivers, counting and pattern databases. They see a puzzle only through the trait.
 
 mod astar;
+mod beam;
 mod bfs;
 mod count;
+mod hill_climbing;
 mod idastar;
 mod open_list;
 mod pattern_database;
@@ -10,7 +12,9 @@ mod sweep;
 mod threads;
 
 pub(crate) use astar::astar;
+pub(crate) use beam::{Beam, BeamSettings};
 pub(crate) use bfs::bfs;
 pub use count::{Count, count};
+pub(crate) use hill_climbing::hill_climbing;
 pub(crate) use idastar::idastar;
 pub use pattern_database::{Abstraction, PatternDatabase};

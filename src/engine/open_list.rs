@@ -50,8 +50,8 @@ impl OpenList {
     }
 
     /// Moves up to `max` of the best states, which all share their f and g, into `out`, and
-    /// returns that g.
-    pub fn pop_best(&mut self, max: usize, out: &mut Vec<Id>) -> Option<Cost> {
+    /// returns that f and g.
+    pub fn pop_best(&mut self, max: usize, out: &mut Vec<Id>) -> Option<(Cost, Cost)> {
         let in_heap = self.heap.peek().map(|&(Reverse(key), _)| key);
         let in_buckets = self.best_bucket();
         let (f, h) = in_heap.into_iter().chain(in_buckets).min()?;
@@ -63,7 +63,7 @@ impl OpenList {
                 out.extend(self.heap.pop().map(|(_, id)| id));
             }
         }
-        Some(f - h)
+        Some((f, f - h))
     }
 
     fn best_bucket(&mut self) -> Option<(Cost, Cost)> {

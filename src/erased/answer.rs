@@ -3,30 +3,41 @@
 use super::shown::{Detail, ShownSolution, ShownState, ShownStep};
 use crate::puzzle::Describe;
 use crate::run::{Error, Solution, Step};
-use crate::search::{Options, Outcome, SearchResult, direct_steps, search};
+use crate::search::{Options, Outcome, SearchResult, Subscribers, direct_steps, search};
 
 type ShownSteps<'a> = Box<dyn Iterator<Item = Result<ShownStep, Error>> + 'a>;
 
-/// An outcome whose solution is put into words only as far as it is read.
+pub(super) type PathListener<'a> = &'a dyn Fn(&dyn Path);
+
+/// An outcome whose path is put into words only as far as it is read.
 pub(crate) struct Answer<'a> {
-    /// Its solution has a length and a cost, and no steps.
+    /// Its path has a length and a cost, and no steps.
     pub outcome: Outcome<(), ()>,
     pub(super) path: Option<Box<dyn Path + 'a>>,
 }
 
 impl<'a> Answer<'a> {
-    pub(super) fn new<P: Describe>(puzzle: &'a P, options: &Options) -> Result<Self, Error> {
-        let SearchResult { mut outcome, path, overestimated } = search(puzzle, options, None)?;
+    pub(super) fn new<P: Describe>(
+        puzzle: &'a P,
+        options: &Options,
+        listener: Option<PathListener<'_>>,
+    ) -> Result<Self, Error> {
+        let on_solution = listener.map(|listener| {
+            move |solution: &Solution<_, _>| listener(&*erase_path(puzzle, solution.clone()))
+        });
+        let on_solution = on_solution.as_ref().map(|listener| listener as _);
+        let SearchResult { mut outcome, path, overestimated } =
+            search(puzzle, options, Subscribers { observer: None, on_solution })?;
         outcome.label_refuted_estimate(overestimated.map(|state| puzzle.state_label(&state)));
         Ok(Self { outcome, path: path.map(|solution| erase_path(puzzle, solution)) })
     }
 
-    /// The start of the solution, if there is one.
+    /// The start of the solution, the best or the closest path, if there is one.
     pub fn start(&self, with_drawing: bool) -> Option<ShownState> {
         self.path.as_ref().map(|path| path.start(with_drawing))
     }
 
-    /// Every step of the solution, also of one that is too long to hold.
+    /// Every step of that path, also of one that is too long to hold.
     pub fn steps(&self, with_drawings: bool) -> impl Iterator<Item = Result<ShownStep, Error>> {
         self.path.iter().flat_map(move |path| {
             let held = (0..path.held()).map(move |index| Ok(path.step(index, with_drawings)));

@@ -26,6 +26,7 @@ use crate::run::Error;
 use crate::search::{Options, Searchable};
 use crate::space::{Numbered, Powers};
 pub(crate) use answer::Answer;
+use answer::PathListener;
 use listing::Listing;
 #[cfg(feature = "cli")]
 pub(crate) use shown::{Detail, ShownSolution, ShownState, ShownStep, show_ids};
@@ -54,7 +55,11 @@ impl<P: Describe> NumberedPuzzle for Numbered<&P> {}
 trait Erased: Send + Sync {
     fn title(&self) -> Option<String>;
     fn facts(&self) -> Facts;
-    fn answer(&self, options: &Options) -> Result<Answer<'_>, Error>;
+    fn answer(
+        &self,
+        options: &Options,
+        listener: Option<PathListener<'_>>,
+    ) -> Result<Answer<'_>, Error>;
     fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error>;
     fn count(&self, limits: &Limits) -> Result<Count, Error>;
     /// An empty registry.
@@ -70,8 +75,12 @@ impl<P: Describe<State: Send + Sync, Move: Send + Sync> + Send + Sync> Erased fo
         crate::Puzzle::facts(self)
     }
 
-    fn answer(&self, options: &Options) -> Result<Answer<'_>, Error> {
-        Answer::new(self, options)
+    fn answer(
+        &self,
+        options: &Options,
+        listener: Option<PathListener<'_>>,
+    ) -> Result<Answer<'_>, Error> {
+        Answer::new(self, options, listener)
     }
 
     fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error> {
@@ -135,7 +144,7 @@ impl AnyPuzzle {
     // These three borrow the puzzle, so a caller that makes several runs needs `for_one_run`.
 
     pub(crate) fn answer(&self, options: &Options) -> Result<Answer<'_>, Error> {
-        self.inner.answer(options)
+        self.inner.answer(options, None)
     }
 
     pub(crate) fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error> {

@@ -1,5 +1,8 @@
-//! The public operations on an [`AnyPuzzle`]. None of them is generic.
+//! The public operations on an [`AnyPuzzle`]. None is compiled again for each puzzle.
 
+use std::cell::RefCell;
+
+use super::answer::{Path, PathListener};
 use super::shown::{Detail, labels_only};
 use super::{AnyPuzzle, Listing};
 use crate::analysis::{self, Analysis, Audit, AuditFailure, Unfinished};
@@ -22,6 +25,10 @@ self_cell::self_cell!(
     }
 );
 
+fn labelled(path: &dyn Path) -> Solution<String, String> {
+    labels_only(path.show(ALL_STEPS_UNDRAWN))
+}
+
 impl AnyPuzzle {
     /// See [`Describe::title`](crate::Describe::title).
     pub fn title(&self) -> Option<String> {
@@ -34,9 +41,32 @@ impl AnyPuzzle {
     /// # Errors
     /// As for [`Search::run`](crate::Search::run).
     pub fn solve(&self, options: &Options) -> Result<Outcome<String, String>, Error> {
+        self.solve_with_listener(options, None)
+    }
+
+    /// Like [`solve`](Self::solve), and calls `on_solution` as
+    /// [`Search::on_solution`](crate::Search::on_solution) does.
+    ///
+    /// # Errors
+    /// As for [`Search::run`](crate::Search::run).
+    pub fn solve_with(
+        &self,
+        options: &Options,
+        on_solution: impl FnMut(&Solution<String, String>),
+    ) -> Result<Outcome<String, String>, Error> {
+        let on_solution = RefCell::new(on_solution);
+        let listener = |path: &dyn Path| on_solution.borrow_mut()(&labelled(path));
+        self.solve_with_listener(options, Some(&listener))
+    }
+
+    fn solve_with_listener(
+        &self,
+        options: &Options,
+        listener: Option<PathListener<'_>>,
+    ) -> Result<Outcome<String, String>, Error> {
         let puzzle = self.for_one_run();
-        let answer = puzzle.answer(options)?;
-        let path = answer.path.map(|path| labels_only(path.show(ALL_STEPS_UNDRAWN)));
+        let answer = puzzle.inner.answer(options, listener)?;
+        let path = answer.path.map(|path| labelled(&*path));
         let overestimated =
             answer.outcome.refuted_estimate.as_ref().and_then(|it| it.label.clone());
         Ok(SearchResult { outcome: answer.outcome, path, overestimated }.into_outcome())

@@ -56,7 +56,8 @@ impl<'a> Explorer<'a> {
         let mut recorder = RunRecorder { events: &mut events, graph, pacer, budget: &budget };
         let SearchResult { outcome, path, .. } =
             search::record(puzzle, options, (&mut space, &mut recorder), max_states, &budget)?;
-        events.finish(path.as_ref());
+        let path = path.filter(|_| outcome.solution_or_best().is_some());
+        events.finish(path.as_ref().filter(|_| outcome.solution().is_some()));
         self.runs.push(Run { asked: options.algorithm, outcome, solution: path, events });
         Ok(())
     }

@@ -80,7 +80,7 @@ pub(super) fn whole(
     let mut meter = Meter::new(&budget, "building the graph");
     let mut expand_all = || {
         while let Some(id) = search.expand_next(registry, &mut meter)? {
-            space.record(id, &search.links, ExpansionKind::Frontier, Discipline::Queue, false);
+            space.record(id, &search.links, ExpansionKind::Frontier, Discipline::Queue);
             recorder.add_expansion(id, &search.links, false, &space)?;
         }
         Ok(())
@@ -185,7 +185,7 @@ impl<'a> Recorder<'a> {
     ) -> Result<Result<(), Stop>, Error> {
         for (&from, step) in solution.states().zip(&solution.steps) {
             let links = [(step.state, step.cost)];
-            space.record(from, &links, ExpansionKind::Frontier, Discipline::Queue, false);
+            space.record(from, &links, ExpansionKind::Frontier, Discipline::Queue);
             if let Err(stop) = self.check_room(from, 1, space) {
                 return Ok(Err(stop));
             }

@@ -1,7 +1,7 @@
 //! The limits of one run, with its clock started.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Cache, Limits, Progress, Stop, memory};
@@ -31,6 +31,8 @@ pub struct Budget {
     /// Reclaiming memory is slow. Meanwhile every check reads the resident size, so that the other
     /// threads do not go on allocating.
     threads_reclaiming: AtomicU64,
+    /// The best cost and the lower bound, if there is a listener to tell. Forks share them.
+    bounds: Option<Arc<Mutex<[Option<u64>; 2]>>>,
 }
 
 impl Budget {
@@ -45,6 +47,26 @@ impl Budget {
             baseline: OnceLock::new(),
             headroom_percent: AtomicU64::new(0),
             threads_reclaiming: AtomicU64::new(0),
+            bounds: limits.progress.as_ref().map(|_| Arc::default()),
+        }
+    }
+
+    /// A budget with the same limits and clock, whose stop does not stop this one.
+    pub(crate) fn fork(&self) -> Self {
+        Self {
+            started: self.started,
+            progress_sent: Throttle {
+                last_micros: self.progress_sent.last_micros.load(Ordering::Relaxed).into(),
+            },
+            bounds: self.bounds.clone(),
+            ..Self::new(&self.limits)
+        }
+    }
+
+    /// Sets the figures that later progress reports carry.
+    pub(crate) fn publish_bounds(&self, best_cost: Option<u64>, lower_bound: Option<u64>) {
+        if let Some(bounds) = &self.bounds {
+            *bounds.lock().unwrap_or_else(PoisonError::into_inner) = [best_cost, lower_bound];
         }
     }
 
@@ -134,7 +156,9 @@ impl Budget {
         if let Some(listener) = &self.limits.progress
             && self.progress_sent.is_due(self.elapsed(), PROGRESS_INTERVAL)
         {
-            listener(&Progress { task, done, total });
+            let bounds = self.bounds.as_ref().and_then(|bounds| bounds.lock().ok().map(|it| *it));
+            let [best_cost, lower_bound] = bounds.unwrap_or_default();
+            listener(&Progress { task, done, total, best_cost, lower_bound });
         }
     }
 

@@ -182,9 +182,13 @@ pub struct Progress {
     pub done: u64,
     /// The greatest value that `done` can reach, where that is known.
     pub total: Option<u64>,
+    /// The cost of the best solution that a search has found so far.
+    pub best_cost: Option<u64>,
+    /// The cost below which it has proved that there is no solution.
+    pub lower_bound: Option<u64>,
 }
 
-/// The limit that stopped a run.
+/// The limit that stopped a run, or that made its algorithm leave states out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Stop {
@@ -203,4 +207,13 @@ pub enum Stop {
     /// A table can hold no more states.
     #[error("the limit on stored states was reached")]
     States,
+    /// A beam dropped states for lack of [width](crate::Options::width), and the rest led to no goal.
+    #[error("the beam was too narrow to hold every state, and those it kept led to no goal")]
+    Width,
+    /// No goal lies within the [depth](crate::Options::depth) limit, but states lie beyond it.
+    #[error("the depth limit was reached")]
+    Depth,
+    /// Hill climbing reached a state that has no better neighbour.
+    #[error("a local minimum was reached, where no move lowers the estimate")]
+    LocalMinimum,
 }

@@ -5,7 +5,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::limits::Budget;
+use crate::limits::{Budget, Stop};
+use crate::puzzle::Cost;
 use crate::run::{Cause, Ending, ExpansionKind, Monitor};
 
 pub(super) struct Adapter<'a, 'm, S> {
@@ -14,12 +15,13 @@ pub(super) struct Adapter<'a, 'm, S> {
     interruption: Cell<Option<Cause>>,
     /// The length of the last list of successors, as a guess at the next.
     branching: Cell<usize>,
+    is_frontier_lost: Cell<bool>,
 }
 
 impl<'a, 'm, S> Adapter<'a, 'm, S> {
     pub fn new(monitor: &'a mut Monitor<'m, S>) -> Self {
-        let (interruption, branching) = Default::default();
-        Self { monitor: RefCell::new(monitor), interruption, branching }
+        let (interruption, branching, is_frontier_lost) = Default::default();
+        Self { monitor: RefCell::new(monitor), interruption, branching, is_frontier_lost }
     }
 
     #[inline]
@@ -53,6 +55,40 @@ impl<'a, 'm, S> Adapter<'a, 'm, S> {
         listed
     }
 
+    /// Like [`expand`](Self::expand), but the expansion that meets a limit is still listed, though
+    /// not counted. The frontier then stays whole, and its best priority is a lower bound.
+    #[inline]
+    pub fn expand_to_the_end<T>(
+        &self,
+        state: &S,
+        fill: impl FnOnce(&mut Vec<T>) -> Result<(), Stop>,
+    ) -> Vec<T> {
+        let mut monitor = self.monitor.borrow_mut();
+        let counted = monitor.expand(state, ExpansionKind::Frontier);
+        let mut listed = Vec::with_capacity(self.branching.get() + 4);
+        let filled = fill(&mut listed);
+        self.branching.set(listed.len());
+        match counted {
+            Ok(()) => monitor.meter.generated += listed.len() as u64,
+            Err(cause) => self.interrupt(cause),
+        }
+        if let Err(stop) = filled {
+            self.lose_frontier(stop);
+        }
+        listed
+    }
+
+    /// Interrupts the run in a way that leaves the frontier useless as a lower bound.
+    pub fn lose_frontier(&self, stop: Stop) {
+        self.interrupt(stop.into());
+        self.is_frontier_lost.set(true);
+    }
+
+    /// `bound`, which the frontier proves, if the frontier is whole.
+    pub fn frontier_bound(&self, bound: Option<Cost>) -> Cost {
+        bound.filter(|_| !self.is_frontier_lost.get()).unwrap_or(0)
+    }
+
     /// The ending of a search for which `pathfinding` returned `path`.
     pub fn ending<T>(&self, path: Option<T>) -> Ending<T> {
         match self.interruption.get() {
@@ -60,6 +96,12 @@ impl<'a, 'm, S> Adapter<'a, 'm, S> {
             None => path.ok_or(Cause::Exhausted).into(),
         }
     }
+}
+
+/// The bound that breadth-first search has proved, from the path that `pathfinding` returns: to a
+/// goal, or one step beyond the state whose expansion was interrupted.
+pub(super) fn breadth_first_bound(unit_costs: bool, path_states: Option<usize>) -> Option<Cost> {
+    path_states.filter(|_| unit_costs).map(|states| states as Cost - 1)
 }
 
 /// `pathfinding`'s hash index doubles without asking, while the old one is still allocated. This

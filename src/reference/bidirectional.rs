@@ -53,7 +53,9 @@ fn search(
             ids.extend(links.borrow().iter().map(|&(to, _)| to));
             Ok(())
         });
-        half.borrow_mut().close_one_and_open(&neighbours);
+        if !adapter.is_interrupted() {
+            half.borrow_mut().close_one_and_open(&neighbours);
+        }
         keys(&neighbours)
     };
     let (starts, goals) = (keys(&starts), keys(&goals));
@@ -63,7 +65,11 @@ fn search(
         |key| expand(key.id, ExpansionKind::Frontier, &forward, &backward),
         |key| expand(key.id, ExpansionKind::Backward, &backward, &forward),
     );
-    Ok(adapter.ending(path.map(|path| path.iter().map(|key| key.id).collect())))
+    // The layers that are complete have not met, so a solution is longer than both together.
+    let fewest_moves = forward.borrow().depth + backward.borrow().depth + 1;
+    let ending = adapter.ending(path.map(|path| path.iter().map(|key| key.id).collect()));
+    let has_bound = ending.cause != Cause::Solved && registry.puzzle().facts().unit_costs;
+    Ok(ending.with_bound(if has_bound { fewest_moves } else { 0 }))
 }
 
 /// Counts the states of one half that await their expansion.
@@ -71,17 +77,28 @@ fn search(
 struct Half {
     is_reached: Vec<bool>,
     open: usize,
+    /// The layer that is being expanded, and how many of its states are still open.
+    depth: u64,
+    open_in_layer: usize,
 }
 
 impl Half {
     fn new(roots: &[Id]) -> Self {
-        let mut half = Self { open: 1, ..Self::default() };
-        half.close_one_and_open(roots);
-        half
+        let mut half = Self::default();
+        half.open_new(roots);
+        Self { open_in_layer: half.open, ..half }
     }
 
     fn close_one_and_open(&mut self, ids: &[Id]) {
+        self.open_new(ids);
         self.open -= 1;
+        self.open_in_layer -= 1;
+        if self.open_in_layer == 0 {
+            (self.depth, self.open_in_layer) = (self.depth + 1, self.open);
+        }
+    }
+
+    fn open_new(&mut self, ids: &[Id]) {
         for &id in ids {
             self.is_reached.resize(self.is_reached.len().max(id as usize + 1), false);
             self.open += usize::from(!std::mem::replace(&mut self.is_reached[id as usize], true));

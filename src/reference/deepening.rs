@@ -1,11 +1,12 @@
-//! Iterative deepening, which stores only the current path and the children of its states.
+//! Depth-limited search and iterative deepening, which store only the current path and the children of its states.
 //!
 //! The registry must [keep duplicates](crate::space::Duplicates::Keep). It is used as a stack:
 //! expanding a node forgets everything that was generated after that node's siblings.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use pathfinding::prelude as textbook;
 
@@ -13,35 +14,117 @@ use super::adapter::Adapter;
 use super::cost::Saturating;
 use crate::limits::Budget;
 use crate::puzzle::Cost;
-use crate::run::{Ending, ExpansionKind, Monitor};
+use crate::run::{Cause, Ending, ExpansionKind, Monitor};
 use crate::space::{Id, Link, StateRegistry};
 
-pub(crate) fn iddfs(
-    registry: &dyn StateRegistry,
-    monitor: &mut Monitor<'_, Id>,
+pub(crate) fn iddfs<'a>(
+    registry: &'a dyn StateRegistry,
+    monitor: &'a mut Monitor<'_, Id>,
 ) -> Ending<Vec<Id>> {
-    let tree = Tree::new(registry, monitor);
-    let successors = |node: &_| tree.children(node).into_iter().map(|(child, _)| child);
-    tree.ending(textbook::iddfs(tree.root(), successors, |node| tree.is_goal(node)))
+    let (tree, deepest) = (Tree::new(registry, monitor), Cell::new(0));
+    let successors = |node: &TreeNode<'a>| {
+        deepest.set(deepest.get().max(node.depth as Cost));
+        tree.children(node).into_iter().map(|(child, _)| child)
+    };
+    let ending = tree.ending(textbook::iddfs(tree.root(), successors, |node| tree.is_goal(node)));
+    // A state is expanded only once the iterations before have ruled out every lesser depth.
+    ending.with_bound(if registry.puzzle().facts().unit_costs { deepest.get() } else { 0 })
 }
 
 pub(crate) fn idastar(
     registry: &dyn StateRegistry,
     monitor: &mut Monitor<'_, Id>,
 ) -> Ending<Vec<Id>> {
-    let tree = Tree::new(registry, monitor);
+    let (tree, closest) = (Tree::new(registry, monitor), RefCell::new(ClosestBranch::new()));
+    // `pathfinding` estimates a node just before it expands it. That f is within the current bound.
+    let (last_f, greatest_f) = (Cell::new(0), Cell::new(0));
+    let successors = |node: &_| {
+        greatest_f.set(greatest_f.get().max(last_f.get()));
+        closest.borrow_mut().descend(node);
+        tree.children(node)
+    };
     // After an interruption, an estimate of 0 lets the next node reach the goal test.
     let estimate = |node: &TreeNode<'_>| {
-        let id = node.id.filter(|_| !tree.is_interrupted_at(node));
-        Saturating(id.map_or(0, |id| registry.estimate(id)))
+        last_f.set(0);
+        let Some(id) = node.id.filter(|_| !tree.is_interrupted_at(node)) else {
+            return Saturating(0);
+        };
+        let estimate = registry.estimate(id);
+        last_f.set(node.g.saturating_add(estimate));
+        closest.borrow_mut().note(node, estimate);
+        Saturating(estimate)
     };
-    let found = textbook::idastar(
-        &tree.root(),
-        |node| tree.children(node),
-        estimate,
-        |node| tree.is_goal(node),
-    );
+    let root = tree.root();
+    let found = textbook::idastar(&root, successors, estimate, |node| tree.is_goal(node));
     tree.ending(found.map(|(path, _)| path))
+        .or_closest(|| tree.follow(&closest.borrow().closest))
+        .with_bound(greatest_f.get())
+}
+
+/// Depth-first search that expands no state `max_depth` moves from a start.
+pub(crate) fn depth_limited(
+    registry: &dyn StateRegistry,
+    monitor: &mut Monitor<'_, Id>,
+    max_depth: u64,
+) -> Ending<Vec<Id>> {
+    let tree = Tree::new(registry, monitor);
+    // Each node on the path, with its untried children.
+    let mut stack = vec![(tree.root(), tree.children(&tree.root()).into_iter())];
+    let (mut on_path, mut is_cut_off) = (HashSet::default(), false);
+    while let Some((parent, untried)) = stack.last_mut() {
+        let Some((node, _)) = untried.find(|(child, _)| !on_path.contains(child)) else {
+            on_path.remove(parent);
+            stack.pop();
+            continue;
+        };
+        if tree.is_goal(&node) {
+            return tree.ending(Some(stack.into_iter().map(|it| it.0).chain([node]).collect()));
+        }
+        if node.depth as u64 == max_depth {
+            is_cut_off = true;
+        } else {
+            on_path.insert(node.clone());
+            let children = tree.children(&node).into_iter();
+            stack.push((node, children));
+        }
+    }
+    if !is_cut_off || tree.adapter.is_interrupted() {
+        return tree.ending(None);
+    }
+    let bound = if registry.puzzle().facts().unit_costs { max_depth + 1 } else { 0 };
+    Ending::from(Err(Cause::GaveUp)).with_bound(bound)
+}
+
+/// Remembers the path to the least estimate. Ids do not last, so it is kept as the index of each
+/// node among its siblings.
+struct ClosestBranch {
+    current: Vec<usize>,
+    closest: Vec<usize>,
+    /// How long a prefix the two share. Copying only the rest keeps a long descent linear.
+    shared: usize,
+    least_estimate: Cost,
+}
+
+impl ClosestBranch {
+    fn new() -> Self {
+        Self { current: Vec::new(), closest: Vec::new(), shared: 0, least_estimate: Cost::MAX }
+    }
+
+    fn descend(&mut self, node: &TreeNode<'_>) {
+        self.shared = self.shared.min(node.depth);
+        self.current.truncate(node.depth);
+        self.current.extend(node.id.map(|_| node.index));
+    }
+
+    /// `node` must be a child of a node on the current path.
+    fn note(&mut self, node: &TreeNode<'_>, estimate: Cost) {
+        if estimate < self.least_estimate {
+            self.closest.truncate(self.shared.min(node.depth));
+            self.closest.extend(&self.current[self.closest.len()..node.depth]);
+            self.closest.push(node.index);
+            (self.shared, self.least_estimate) = (node.depth, estimate);
+        }
+    }
 }
 
 struct Tree<'a, 'm> {
@@ -64,25 +147,46 @@ impl<'a, 'm> Tree<'a, 'm> {
 
     /// An artificial node whose children are the starts. No counter or path includes it.
     fn root(&self) -> TreeNode<'a> {
-        TreeNode { registry: self.registry, id: None, hash: 0, depth: 0, siblings_end: 0 }
+        TreeNode {
+            registry: self.registry,
+            id: None,
+            hash: 0,
+            depth: 0,
+            g: 0,
+            index: 0,
+            siblings_end: 0,
+        }
     }
 
     fn children(&self, parent: &TreeNode<'a>) -> Vec<(TreeNode<'a>, Saturating<Cost>)> {
-        let child = |(id, cost): Link, depth: usize, siblings_end: usize| {
+        let child = |index: usize, (id, cost): Link, depth: usize, siblings_end: usize| {
             let mut hasher = FixedState::default().build_hasher();
             self.registry.hash_state(id, &mut hasher);
             let (id, hash) = (Some(id), hasher.finish());
-            (TreeNode { registry: self.registry, id, hash, depth, siblings_end }, Saturating(cost))
+            let g = parent.g.saturating_add(cost);
+            (
+                TreeNode { registry: self.registry, id, hash, depth, g, index, siblings_end },
+                Saturating(cost),
+            )
         };
         let Some(id) = parent.id else {
-            return self.starts.iter().map(|&id| child((id, 0), 0, self.starts.len())).collect();
+            return self
+                .starts
+                .iter()
+                .map(|&id| child(id as usize, (id, 0), 0, self.starts.len()))
+                .collect();
         };
         self.adapter.expand(&id, ExpansionKind::Path(parent.depth), |children| {
             let mut links = self.links.borrow_mut();
             self.registry.truncate(parent.siblings_end);
             self.registry.successors(id, &mut links, self.budget)?;
             let end = parent.siblings_end + links.len();
-            children.extend(links.iter().map(|&link| child(link, parent.depth + 1, end)));
+            children.extend(
+                links
+                    .iter()
+                    .enumerate()
+                    .map(|(index, &link)| child(index, link, parent.depth + 1, end)),
+            );
             Ok(())
         })
     }
@@ -99,6 +203,17 @@ impl<'a, 'm> Tree<'a, 'm> {
         self.is_interrupted_at(node) || node.id.is_some_and(|id| self.registry.is_goal(id))
     }
 
+    /// The ids along a branch that is given by each node's index among its siblings.
+    fn follow(&self, branch: &[usize]) -> Option<Vec<Id>> {
+        self.registry.truncate(self.starts.len());
+        let (mut path, mut links) = (vec![*self.starts.get(*branch.first()?)?], Vec::new());
+        for &index in &branch[1..] {
+            self.registry.successors(*path.last()?, &mut links, self.budget).ok()?;
+            path.push(links.get(index)?.0);
+        }
+        Some(path)
+    }
+
     fn ending(&self, path: Option<Vec<TreeNode<'_>>>) -> Ending<Vec<Id>> {
         self.adapter.ending(path.map(|path| path.iter().filter_map(|node| node.id).collect()))
     }
@@ -112,8 +227,11 @@ struct TreeNode<'a> {
     /// `None` for the root.
     id: Option<Id>,
     hash: u64,
-    /// The moves from a start.
+    /// The moves from a start, and their cost.
     depth: usize,
+    g: Cost,
+    /// Its index among its siblings.
+    index: usize,
     /// The length of the registry once this node and its siblings had been generated.
     siblings_end: usize,
 }

@@ -4,6 +4,7 @@
 //! run on ids, a little more slowly, and so are compiled only once.
 
 mod adapter;
+mod best_first;
 mod bidirectional;
 mod cost;
 mod deepening;
@@ -12,7 +13,7 @@ mod on_states;
 
 pub(crate) use adapter::keep_headroom;
 pub(crate) use bidirectional::bidirectional;
-pub(crate) use deepening::{idastar, iddfs};
+pub(crate) use deepening::{depth_limited, idastar, iddfs};
 pub(crate) use on_ids::search_ids;
 pub(crate) use on_states::search_states;
 

@@ -1,12 +1,12 @@
 //! Graph searches on ids, from any number of starts.
 
-use std::cell::RefCell;
-
 use pathfinding::prelude as textbook;
 
 use super::GraphSearch;
-use super::adapter::Adapter;
+use super::adapter::{Adapter, breadth_first_bound};
+use super::best_first::{ClosestTracker, WithParent, bound_from_priority};
 use super::cost::Saturating;
+use crate::limits::Budget;
 use crate::run::{Ending, ExpansionKind, Monitor};
 use crate::space::{Id, Link, StateRegistry};
 
@@ -22,43 +22,87 @@ pub(crate) fn search_ids(
     if let Err(stop) = registry.starts(&mut starts, usize::MAX, budget) {
         return Err(stop.into()).into();
     }
-    let start_count = registry.len() as Id;
-    let (adapter, starts) = (Adapter::new(monitor), RefCell::new(starts));
-    let links = |&id: &Id| -> Vec<Link> {
-        if id == ROOT {
-            return starts.take().into_iter().map(|start| (start, 0)).collect();
+    let starts = starts.into_iter().map(|start| (start, 0)).collect();
+    let run = Run { registry, budget, adapter: Adapter::new(monitor), starts };
+    let (successors, is_goal) = (|&id: &Id| run.successors(id), |&id: &Id| run.is_goal(id));
+    let ending = match search {
+        GraphSearch::Bfs => {
+            let path = textbook::bfs(&ROOT, successors, is_goal);
+            let states = path.as_ref().map(|path| path.len() - 1);
+            let bound = breadth_first_bound(registry.puzzle().facts().unit_costs, states);
+            run.adapter.ending(path).with_bound(run.adapter.frontier_bound(bound))
         }
-        let mut links = adapter.expand(&id, ExpansionKind::Frontier, |links| {
-            Ok(registry.successors(id, links, budget)?)
-        });
-        if adapter.is_interrupted() {
+        GraphSearch::Dfs => run.adapter.ending(textbook::dfs(ROOT, successors, is_goal)),
+        GraphSearch::BestFirst { g_weight, h_weight } => run.best_first(g_weight, h_weight),
+    };
+    ending.map(|path| path[1..].to_vec())
+}
+
+struct Run<'a, 'm> {
+    registry: &'a dyn StateRegistry,
+    budget: &'m Budget,
+    adapter: Adapter<'a, 'm, Id>,
+    starts: Vec<Link>,
+}
+
+impl Run<'_, '_> {
+    fn successors(&self, id: Id) -> Vec<Id> {
+        let mut links = match id {
+            ROOT => self.starts.clone(),
+            _ => self.adapter.expand(&id, ExpansionKind::Frontier, |links| {
+                Ok(self.registry.successors(id, links, self.budget)?)
+            }),
+        };
+        if self.adapter.is_interrupted() {
             // `bfs` tests only generated states for the goal, so it needs one in order to end.
             links.push((id, 0));
         }
-        links
-    };
-    let successors = |id: &Id| links(id).into_iter().map(|(to, _)| to);
-    // `pathfinding` tests or estimates all the starts at once, and they may be many and slow.
-    let is_interrupted_at = |id: Id| {
-        if id < start_count && id % 16 == 15 {
-            budget.check().unwrap_or_else(|stop| adapter.interrupt(stop.into()));
-        }
-        adapter.is_interrupted()
-    };
-    let is_goal = |&id: &Id| is_interrupted_at(id) || id != ROOT && registry.is_goal(id);
-    let path = match search {
-        GraphSearch::Bfs => textbook::bfs(&ROOT, successors, is_goal),
-        GraphSearch::Dfs => textbook::dfs(ROOT, successors, is_goal),
-        GraphSearch::BestFirst { g_weight, h_weight } => {
-            let scaled = |cost: u64, weight: u64| Saturating(u128::from(cost) * u128::from(weight));
-            let successors =
-                |id: &Id| links(id).into_iter().map(move |(to, cost)| (to, scaled(cost, g_weight)));
-            let estimate = |&id: &Id| {
-                let is_needed = id != ROOT && h_weight > 0 && !is_interrupted_at(id);
-                scaled(if is_needed { registry.estimate(id) } else { 0 }, h_weight)
+        links.into_iter().map(|(to, _)| to).collect()
+    }
+
+    fn best_first(&self, g_weight: u64, h_weight: u64) -> Ending<Vec<Id>> {
+        let scaled = |cost: u64, weight: u64| Saturating(u128::from(cost) * u128::from(weight));
+        let tracker = ClosestTracker::new();
+        let successors = |node: &WithParent<Id>| {
+            let (id, parent) = (node.key, tracker.expand(node));
+            let links = match id {
+                ROOT => self.starts.clone(),
+                _ => self.adapter.expand_to_the_end(&id, |links| {
+                    self.registry.successors(id, links, self.budget)
+                }),
             };
-            textbook::astar(&ROOT, successors, estimate, is_goal).map(|(path, _)| path)
-        }
-    };
-    adapter.ending(path.map(|path| path[1..].to_vec()))
+            let child = move |(key, cost)| (WithParent { key, parent }, scaled(cost, g_weight));
+            links.into_iter().map(child)
+        };
+        let estimate = |node: &WithParent<Id>| {
+            if node.key == ROOT || !self.check_among_starts(node.key) {
+                return Saturating(0);
+            }
+            let estimate = if h_weight == 0 { 0 } else { self.registry.estimate(node.key) };
+            tracker.note(node, estimate);
+            scaled(estimate, h_weight)
+        };
+        let root = WithParent::root(ROOT);
+        let found = textbook::astar(&root, successors, estimate, |node| self.is_goal(node.key));
+        let priority = found.as_ref().and_then(|(path, g)| Some((*g + estimate(path.last()?)).0));
+        let bound = priority.map(|priority| bound_from_priority(priority, g_weight, h_weight));
+        self.adapter
+            .ending(found.map(|(path, _)| path.into_iter().map(|node| node.key).collect()))
+            .or_closest(|| tracker.closest_path())
+            .with_bound(self.adapter.frontier_bound(bound))
+    }
+
+    fn is_goal(&self, id: Id) -> bool {
+        self.adapter.is_interrupted()
+            || id != ROOT && (!self.check_among_starts(id) || self.registry.is_goal(id))
+    }
+
+    /// Whether to go on with `id`. `pathfinding` tests or estimates all the starts at once, and
+    /// they may be many and slow, so the budget is checked among them.
+    fn check_among_starts(&self, id: Id) -> bool {
+        let is_due = id % 16 == 15 || self.adapter.is_interrupted();
+        let may_be_start = (id as usize) < self.starts.len();
+        !(may_be_start && is_due)
+            || self.budget.check().map_err(|stop| self.adapter.lose_frontier(stop)).is_ok()
+    }
 }

@@ -6,7 +6,8 @@ use std::hash::{Hash, Hasher};
 use pathfinding::prelude as textbook;
 
 use super::GraphSearch;
-use super::adapter::Adapter;
+use super::adapter::{Adapter, breadth_first_bound};
+use super::best_first::{ClosestTracker, WithParent};
 use super::cost::Saturating;
 use crate::puzzle::Puzzle;
 use crate::run::{Ending, ExpansionKind, Monitor};
@@ -19,12 +20,16 @@ pub(crate) fn search_states<P: Puzzle>(
     monitor: &mut Monitor<'_, P::State>,
 ) -> Ending<Vec<P::State>> {
     let (run, start) = (Run { puzzle, adapter: Adapter::new(monitor) }, Key(start));
-    let path = match search {
-        GraphSearch::Bfs => run.bfs(&start),
-        GraphSearch::Dfs => run.dfs(start),
-        GraphSearch::BestFirst { g_weight, h_weight } => run.best_first(&start, g_weight, h_weight),
+    let ending = match search {
+        GraphSearch::Bfs => {
+            let path = run.bfs(&start);
+            let bound = breadth_first_bound(puzzle.facts().unit_costs, path.as_ref().map(Vec::len));
+            run.adapter.ending(path).with_bound(run.adapter.frontier_bound(bound))
+        }
+        GraphSearch::Dfs => run.adapter.ending(run.dfs(start)),
+        GraphSearch::BestFirst { g_weight, h_weight } => run.best_first(start, g_weight, h_weight),
     };
-    run.adapter.ending(path.map(|path| path.into_iter().map(|Key(state)| state).collect()))
+    ending.map(|path| path.into_iter().map(|Key(state)| state).collect())
 }
 
 struct Run<'a, 'm, P: Puzzle> {
@@ -52,20 +57,30 @@ impl<P: Puzzle> Run<'_, '_, P> {
     }
 
     #[inline(never)]
-    fn best_first(&self, start: &Key<P>, g_weight: u64, h_weight: u64) -> Option<Vec<Key<P>>> {
-        let successors = |Key(state): &Key<P>| {
-            self.adapter.expand(state, ExpansionKind::Frontier, |children| {
+    fn best_first(&self, start: Key<P>, g_weight: u64, h_weight: u64) -> Ending<Vec<Key<P>>> {
+        let (start, tracker) = (WithParent::root(start), ClosestTracker::new());
+        let successors = |node: &WithParent<Key<P>>| {
+            let (Key(state), parent) = (&node.key, tracker.expand(node));
+            self.adapter.expand_to_the_end(state, |children| {
                 self.puzzle.moves(state, |action, next| {
                     let cost = self.puzzle.cost(state, &action) * g_weight;
-                    children.push((Key(next), Saturating(cost)));
+                    children.push((WithParent { key: Key(next), parent }, Saturating(cost)));
                 });
                 Ok(())
             })
         };
-        let estimate = |Key(state): &Key<P>| {
-            Saturating(if h_weight == 0 { 0 } else { self.puzzle.heuristic(state) })
+        let estimate = |node: &WithParent<Key<P>>| {
+            let estimate = if h_weight == 0 { 0 } else { self.puzzle.heuristic(&node.key.0) };
+            tracker.note(node, estimate);
+            Saturating(estimate)
         };
-        textbook::astar(start, successors, estimate, |key| self.is_goal(key)).map(|(path, _)| path)
+        let found = textbook::astar(&start, successors, estimate, |node| self.is_goal(&node.key));
+        let bound = found.as_ref().and_then(|(path, g)| Some((*g + estimate(path.last()?)).0));
+        let path = found.map(|(path, _)| path.into_iter().map(|node| node.key).collect());
+        self.adapter
+            .ending(path)
+            .or_closest(|| tracker.closest_path())
+            .with_bound(self.adapter.frontier_bound(bound))
     }
 
     #[inline(never)]

@@ -11,13 +11,15 @@ use crate::limits::Stop;
 use crate::puzzle::Cost;
 use crate::search::{Algorithm, Footprint, Outcome, Verdict};
 
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 13] = [
     "algorithm",
     "status",
     "guarantee",
     "moves",
     "cost",
     "excess",
+    "best cost",
+    "lower bound",
     "expanded",
     "generated",
     "distinct",
@@ -57,7 +59,7 @@ impl Comparison<'_> {
     /// The CSV header, or nothing in another format.
     pub fn header<'a>(format: Format, scans: impl Iterator<Item = &'a str>) -> String {
         let fields = format!("{},distinct,peak_frontier,excess", Record::RUN_FIELDS);
-        Scanned::header(format, &fields, scans)
+        Scanned::header(format, &fields, scans, Record::BOUND_FIELDS)
     }
 
     /// An algorithm that the puzzle cannot support has no row.
@@ -70,7 +72,7 @@ impl Comparison<'_> {
             .with("distinct", row.footprint.map(|footprint| footprint.distinct))
             .with("peak_frontier", row.footprint.map(|footprint| footprint.peak_frontier))
             .with("excess", self.excess(row));
-        self.scan.added_to(record)
+        self.scan.added_to(record).with_bounds(&row.outcome)
     }
 
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
@@ -91,11 +93,29 @@ impl Comparison<'_> {
             }
             Format::Markdown => {
                 writeln!(out, "## {}\n", markdown(&heading(self.name, self.puzzle)))?;
-                out.write_all(table::markdown_header(&COLUMNS).as_bytes())?;
-                rows.try_for_each(|cells| table::write_markdown_row(out, &cells))?;
+                let columns = self.columns();
+                let header: Vec<_> = columns.iter().map(|&column| COLUMNS[column]).collect();
+                out.write_all(table::markdown_header(&header).as_bytes())?;
+                rows.try_for_each(|cells| {
+                    let cells: Vec<_> =
+                        columns.iter().map(|&column| cells[column].clone()).collect();
+                    table::write_markdown_row(out, &cells)
+                })?;
                 writeln!(out, "\n{}", markdown(&conclusion(self)))
             }
         }
+    }
+
+    /// The indices of the columns to show. Those on stopped runs appear only if there is one.
+    fn columns(&self) -> Vec<usize> {
+        let is_shown = |&column: &usize| match COLUMNS[column] {
+            "best cost" => self.rows.iter().any(|row| row.outcome.best.is_some()),
+            "lower bound" => {
+                self.rows.iter().any(|row| matches!(row.outcome.verdict, Verdict::Stopped(_)))
+            }
+            _ => true,
+        };
+        (0..COLUMNS.len()).filter(is_shown).collect()
     }
 
     /// The table, with optional columns dropped until it fits the terminal.
@@ -103,7 +123,7 @@ impl Comparison<'_> {
         let header = COLUMNS.map(str::to_owned).to_vec();
         let repeats_moves = self.puzzle.facts().unit_costs.then_some("cost");
         let mut optional = repeats_moves.into_iter().chain(OPTIONAL_COLUMNS);
-        let mut kept: Vec<usize> = (0..COLUMNS.len()).collect();
+        let mut kept = self.columns();
         loop {
             let cut = |row: &Vec<String>| kept.iter().map(|&column| row[column].clone()).collect();
             let rows: Vec<_> = std::iter::once(&header).chain(rows).map(cut).collect();
@@ -130,12 +150,17 @@ impl Comparison<'_> {
             Verdict::Stopped(Stop::Time) => "stopped (time)",
             Verdict::Stopped(Stop::Memory) => "stopped (memory)",
             Verdict::Stopped(Stop::Expanded) => "stopped (expansions)",
+            Verdict::Stopped(Stop::Width) => "stopped (width)",
+            Verdict::Stopped(Stop::Depth) => "stopped (depth)",
+            Verdict::Stopped(Stop::LocalMinimum) => "stopped (local minimum)",
             _ => status_and_reason(outcome).0,
         };
         let numbers = [
             outcome.solution().map(|solution| solution.length),
             row.cost(),
             self.excess(row),
+            outcome.best.as_ref().map(|best| best.cost),
+            outcome.lower_bound,
             Some(outcome.stats.expanded),
             Some(outcome.stats.generated),
             footprint.map(|footprint| footprint.distinct),

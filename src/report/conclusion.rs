@@ -12,13 +12,29 @@ pub(super) fn conclusion(comparison: &Comparison<'_>) -> String {
         Verdict::Unsolvable(reason) => Some(format!("There is no solution: {reason}")),
         _ => None,
     });
-    let stopped = names(rows, |row| matches!(row.outcome.verdict, Verdict::Stopped(_)));
+    let stopped = names(rows, |row| {
+        matches!(row.outcome.verdict, Verdict::Stopped(_)) && row.outcome.best.is_none()
+    });
     let stopped = (!stopped.is_empty()).then(|| {
         let verb = if stopped.len() == 1 { "was" } else { "were" };
         format!("{} {verb} stopped before finding an answer", listed(&stopped))
     });
-    let clauses = [solutions(comparison).or(unsolvable), misled(comparison), stopped];
+    let clauses =
+        [solutions(comparison).or(unsolvable), misled(comparison), unproved(comparison), stopped];
     clauses.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
+}
+
+/// Names the cheapest solution that a stopped run held.
+fn unproved(comparison: &Comparison<'_>) -> Option<String> {
+    let held =
+        comparison.rows.iter().filter_map(|row| Some((row.asked, row.outcome.best.as_ref()?)));
+    let (asked, best) = held.min_by_key(|(_, best)| best.cost)?;
+    let found = if comparison.puzzle.facts().unit_costs {
+        format!("of {}", counted(best.length, "move"))
+    } else {
+        format!("that costs {}", grouped(best.cost))
+    };
+    Some(format!("{asked} was stopped with a solution {found}, not proved best"))
 }
 
 /// Compares the worst solution with the best.

@@ -16,6 +16,7 @@ mod summary;
 mod table;
 mod text_writer;
 mod trace;
+mod verdict;
 pub(crate) mod words;
 
 pub(crate) use analysis::AnalysisReport;

@@ -56,6 +56,9 @@ impl<'a> Record<'a> {
     pub(super) const RUN_FIELDS: &'static str =
         "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds";
 
+    /// The names of those that [`with_bounds`](Self::with_bounds) adds, each after a comma.
+    pub(super) const BOUND_FIELDS: &'static str = ",lower_bound,best_cost";
+
     pub fn with(self, name: impl Into<Name>, value: impl Into<Value>) -> Self {
         self.with_field(name.into(), Some(Field::Plain(value.into())))
     }
@@ -110,6 +113,11 @@ impl<'a> Record<'a> {
             .with("expanded", outcome.stats.expanded)
             .with("generated", outcome.stats.generated)
             .with("seconds", outcome.stats.elapsed.as_secs_f64())
+    }
+
+    pub(super) fn with_bounds(self, outcome: &Outcome<(), ()>) -> Self {
+        self.with("lower_bound", outcome.lower_bound)
+            .with("best_cost", outcome.best.as_ref().map(|best| best.cost))
     }
 
     /// Adds the estimate that a solution showed to be too high, if there is one. For JSON only.

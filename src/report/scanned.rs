@@ -19,14 +19,16 @@ pub(crate) struct ScannedValue {
 pub(crate) struct Scanned(pub Vec<ScannedValue>);
 
 impl Scanned {
-    /// The CSV header for `fields` and then these scans, or nothing in another format.
+    /// The CSV header for `fields`, these scans and then `last`, or nothing in another format. New
+    /// columns go in `last`, after all those that an earlier release wrote.
     pub fn header<'a>(
         format: Format,
         fields: &str,
         scans: impl Iterator<Item = &'a str>,
+        last: &str,
     ) -> String {
         let scans: String = scans.map(|name| format!(",scan_{name}")).collect();
-        if format == Format::Csv { format!("{fields}{scans}\n") } else { String::new() }
+        if format == Format::Csv { format!("{fields}{scans}{last}\n") } else { String::new() }
     }
 
     /// `record`, and then the field `scan` if there is a scan.

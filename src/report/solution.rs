@@ -3,16 +3,17 @@
 use std::io::{self, Write};
 
 use super::deadline::{Deadline, TooSlowToWrite};
-use super::record::refuted_estimate;
 use super::steps::StepWriter;
-use super::words::{clipped, counted, duration, grouped, heading, markdown, printable};
+use super::verdict::RunSummary;
+use super::words::{clipped, counted, grouped, heading, markdown, printable};
 use super::{Format, Record, Scanned, table};
 use crate::erased::{Answer, AnyPuzzle, ShownState, ShownStep};
-use crate::limits::Limits;
+use crate::limits::{Limits, Stop};
 use crate::run::{Error, Solution};
-use crate::search::{Algorithm, Guarantee, Outcome, Verdict};
+use crate::search::{Algorithm, Outcome, Verdict};
 
 const MAX_NAME_CHARS: usize = 200;
+const STEPS_AFTER_INTERRUPT: u64 = 10_000;
 
 pub(crate) struct SolveReport<'a> {
     pub name: &'a str,
@@ -39,7 +40,12 @@ impl SolveReport<'_> {
         scans: impl Iterator<Item = &'a str>,
     ) -> String {
         let number = if is_list { ",solution" } else { "" };
-        Scanned::header(format, &format!("{}{number}", Record::RUN_FIELDS), scans)
+        Scanned::header(
+            format,
+            &format!("{}{number}", Record::RUN_FIELDS),
+            scans,
+            Record::BOUND_FIELDS,
+        )
     }
 
     /// Whether a solution with this many steps to show is drawn.
@@ -47,7 +53,7 @@ impl SolveReport<'_> {
         if format == Format::Text { StepWriter::draws } else { |_| false }
     }
 
-    /// The fields that CSV has. JSON adds the steps.
+    /// The fields that CSV and JSON share.
     fn record<'r>(&self) -> Record<'r> {
         let record = Record::of_run(self.name, self.outcome);
         self.scan.added_to(match self.number {
@@ -57,7 +63,7 @@ impl SolveReport<'_> {
     }
 
     fn length(&self) -> u64 {
-        self.outcome.solution().map_or(0, |solution| solution.length)
+        self.outcome.path().map_or(0, |path| path.length)
     }
 
     /// Streams the report. The inner error is a fault of the puzzle, found in replaying a step.
@@ -117,7 +123,12 @@ impl SolveReport<'_> {
         if format != Format::Csv && deadline.rules_out(shown) {
             return Err(self.too_slow(&format!("{} cannot be written", counted(shown, "step"))));
         }
-        let goes_on = |_: &u64| !self.limits.cancel.is_cancelled() && deadline.allows_step();
+        // A run that Ctrl-C ended still shows the first steps of what it had found.
+        let was_interrupted = self.outcome.verdict == Verdict::Stopped(Stop::Cancelled);
+        let is_wanted = |step| {
+            was_interrupted && step < STEPS_AFTER_INTERRUPT || !self.limits.cancel.is_cancelled()
+        };
+        let goes_on = |&step: &u64| is_wanted(step) && deadline.allows_step();
         let steps = (0..shown).take_while(goes_on).zip(steps);
         let mut steps = steps.map(|(_, step)| step).inspect(|_| written += 1);
         if format.is_for_people() {
@@ -125,7 +136,7 @@ impl SolveReport<'_> {
         }
         match (format, start) {
             (Format::Json, start) => self.write_json(out, start, &mut steps)?,
-            (Format::Csv, _) => self.record().write(out, format)?,
+            (Format::Csv, _) => self.record().with_bounds(self.outcome).write(out, format)?,
             (Format::Text, Some(start)) if self.show > 0 => {
                 writeln!(out)?;
                 StepWriter::new(self.width, shown, !self.puzzle.facts().unit_costs)
@@ -161,13 +172,15 @@ impl SolveReport<'_> {
     fn write_opening(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         if self.number.is_none_or(|number| number == 1) {
             let heading = heading(self.name, self.puzzle);
-            let lines = [Some(self.verdict()), self.warning(), Some(self.effort())];
+            let summary =
+                RunSummary { asked: self.asked, outcome: self.outcome, facts: self.puzzle.facts() };
+            let mut lines = summary.lines().chain(summary.closest());
             if format == Format::Markdown {
                 writeln!(out, "## {}\n", markdown(&heading))?;
-                lines.iter().flatten().try_for_each(|line| writeln!(out, "{}", markdown(line)))?;
+                lines.try_for_each(|line| writeln!(out, "{}", markdown(&line)))?;
             } else {
                 writeln!(out, "{heading}")?;
-                lines.iter().flatten().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+                lines.try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
             }
         }
         match self.number.zip(self.outcome.solution()).filter(|_| self.show > 0) {
@@ -183,73 +196,36 @@ impl SolveReport<'_> {
         }
     }
 
+    /// The steps go to the solution, the best or the closest path, whichever the outcome has.
     fn write_json(
         &self,
         out: &mut dyn Write,
         start: Option<ShownState>,
         steps: Steps<'_>,
     ) -> io::Result<()> {
-        let steps = steps.map(|step| {
-            let record = Record::default().with("move", step.action);
-            record.with("state", step.state.label).with("cost", step.cost)
-        });
-        let record = self.record().with("start", start.map(|start| start.label));
-        let record = record.with_records("steps", Box::new(steps));
-        record.with_refuted_estimate(self.outcome).write(out, Format::Json)
-    }
-
-    /// How the run ended, and what may be claimed of its solution.
-    fn verdict(&self) -> String {
-        let solution = match &self.outcome.verdict {
-            Verdict::Solved(solution) => solution,
-            Verdict::Unsolvable(reason) => return format!("Unsolvable: {reason}."),
-            Verdict::Stopped(stop) => return format!("Stopped: {stop}. A solution may exist."),
+        let mut path = Some((start.map(|start| start.label), steps));
+        let mut add_steps_if = |is_its_path: bool, record| {
+            let (start, steps) = path.take_if(|_| is_its_path).unzip();
+            let steps = steps.into_iter().flatten().map(|step| {
+                let record = Record::default().with("move", step.action);
+                record.with("state", step.state.label).with("cost", step.cost)
+            });
+            Record::with(record, "start", start.flatten()).with_records("steps", Box::new(steps))
         };
-        let facts = self.puzzle.facts();
-        let may_mislead = facts.heuristic_may_overestimate && self.asked.is_informed();
-        let claim = match (self.outcome.guarantee, facts.unit_costs) {
-            (Guarantee::None, _) if may_mislead => {
-                "A better solution may exist, since the heuristic may overestimate"
-            }
-            (Guarantee::None, _) => "A better solution may exist",
-            (_, true) => "No solution has fewer moves",
-            (Guarantee::LeastCost, false) => "No solution costs less",
-            (Guarantee::FewestMoves, false) => {
-                "No solution has fewer moves, but a cheaper one may exist"
-            }
+        let totals = |path: &Solution<(), ()>| {
+            Record::default().with("length", path.length).with("cost", path.cost)
         };
-        let moves = counted(solution.length, "move");
-        if facts.unit_costs {
-            format!("Solved in {moves}. {claim}.")
-        } else {
-            format!("Solved in {moves}, at a cost of {}. {claim}.", grouped(solution.cost))
-        }
-    }
-
-    fn warning(&self) -> Option<String> {
-        let remedy =
-            if self.asked == Algorithm::Auto { " So auto searched again without it." } else { "" };
-        Some(format!("The heuristic overestimates: {}.{remedy}", refuted_estimate(self.outcome)?))
-    }
-
-    /// Which algorithm ran, and the work that it did.
-    fn effort(&self) -> String {
         let outcome = self.outcome;
-        let (algorithm, time) = (outcome.algorithm, duration(outcome.stats.elapsed));
-        let chosen = if self.asked == algorithm { "" } else { " (chosen by auto)" };
-        match outcome.verdict {
-            Verdict::Unsolvable(_) if outcome.stats.expanded == 0 => {
-                "This is known without a search.".to_owned()
-            }
-            _ if algorithm == Algorithm::Direct => {
-                format!("{algorithm}{chosen} worked it out without a search in {time}.")
-            }
-            _ => format!(
-                "{algorithm}{chosen} expanded {} and generated {} in {time}.",
-                counted(outcome.stats.expanded, "state"),
-                counted(outcome.stats.generated, "move"),
-            ),
-        }
+        let best = outcome.best.as_ref().map(|best| add_steps_if(true, totals(best)));
+        let closest = outcome.closest.as_ref().map(|closest| {
+            add_steps_if(true, totals(&closest.path).with("estimate", closest.estimate))
+        });
+        add_steps_if(outcome.solution().is_some(), self.record())
+            .with("lower_bound", outcome.lower_bound)
+            .with_record("best", best)
+            .with_record("closest", closest)
+            .with_refuted_estimate(outcome)
+            .write(out, Format::Json)
     }
 }
 

@@ -25,13 +25,30 @@ impl From<Stop> for Cause {
 /// How one call of a driver ended. `T` is the form of a path, such as a list of states.
 pub(crate) struct Ending<T> {
     pub cause: Cause,
-    /// The path to a goal, if the cause is [`Cause::Solved`].
+    /// The path to a goal if the cause is [`Cause::Solved`]. Otherwise, for an informed driver, the
+    /// path to the least estimate that it met.
     pub path: Option<T>,
-    /// No solution costs less than this, if the driver has proved any such bound.
-    pub lower_bound: Option<Cost>,
+    /// No solution costs less than this, provided that the heuristic never overestimates.
+    pub lower_bound: Cost,
 }
 
 impl<T> Ending<T> {
+    /// Adds the path to the least estimate, unless a path to a goal or a proof makes it pointless.
+    pub fn or_closest(self, closest: impl FnOnce() -> Option<T>) -> Self {
+        let is_open = !matches!(self.cause, Cause::Solved | Cause::Exhausted);
+        Self { path: if is_open { closest() } else { self.path }, ..self }
+    }
+
+    /// Converts the path, or drops it.
+    pub fn and_then<U>(self, convert: impl FnOnce(T, Cause) -> Option<U>) -> Ending<U> {
+        let path = self.path.and_then(|path| convert(path, self.cause));
+        Ending { cause: self.cause, path, lower_bound: self.lower_bound }
+    }
+
+    pub fn with_bound(self, lower_bound: Cost) -> Self {
+        Self { lower_bound, ..self }
+    }
+
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Ending<U> {
         Ending { cause: self.cause, path: self.path.map(convert), lower_bound: self.lower_bound }
     }
@@ -41,8 +58,8 @@ impl<T> Ending<T> {
 impl<T> From<Result<T, Cause>> for Ending<T> {
     fn from(result: Result<T, Cause>) -> Self {
         match result {
-            Ok(path) => Self { cause: Cause::Solved, path: Some(path), lower_bound: None },
-            Err(cause) => Self { cause, path: None, lower_bound: None },
+            Ok(path) => Self { cause: Cause::Solved, path: Some(path), lower_bound: 0 },
+            Err(cause) => Self { cause, path: None, lower_bound: 0 },
         }
     }
 }

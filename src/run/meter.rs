@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::limits::{Budget, Stop};
+use crate::puzzle::Cost;
 
 /// The budget is checked at every multiple of this many expansions, and more often if they are slow.
 const MAX_STRIDE: u64 = 1024;
@@ -17,6 +18,8 @@ pub(crate) struct Meter<'a> {
     pub generated: u64,
     /// Set by a driver that relies on unit costs and meets another cost.
     pub unit_costs_broken: bool,
+    /// The bound that the driver has proved so far, for its checkpoint to read.
+    pub lower_bound: Cost,
     /// What progress reports call the work; `None` for side work.
     task: Option<&'static str>,
     /// The budget is next checked when either counter reaches its value here.
@@ -33,6 +36,7 @@ impl<'a> Meter<'a> {
             expanded: 0,
             generated: 0,
             unit_costs_broken: false,
+            lower_bound: 0,
             task: Some(task),
             check_at_expanded: 0,
             check_at_generated: 0,
@@ -50,7 +54,8 @@ impl<'a> Meter<'a> {
     pub fn continue_from(&mut self, copy: &Meter<'_>) {
         self.expanded = copy.expanded;
         self.generated = copy.generated;
-        self.unit_costs_broken = copy.unit_costs_broken;
+        self.unit_costs_broken |= copy.unit_costs_broken;
+        self.check_at_expanded = 0;
     }
 
     /// Counts an expansion, unless a limit forbids it.

@@ -14,6 +14,8 @@ pub(crate) enum ExpansionKind {
     SameBatch(usize),
     /// From the frontier that grows backwards from the goals.
     Backward,
+    /// It is not expanded at all, but dropped from the frontier.
+    Dropped,
 }
 
 /// Called before each expansion. An error stops the run.
@@ -57,12 +59,22 @@ impl<'a, S> Monitor<'a, S> {
         Ok(())
     }
 
+    /// Tells the observer that `state` will not be expanded after all.
+    pub fn drop_from_frontier(&self, state: &S) -> Result<(), Stop> {
+        self.observer.map_or(Ok(()), |observer| observer(state, ExpansionKind::Dropped))
+    }
+
     #[cold]
     #[inline(never)]
     fn check_and_observe(&mut self, state: &S, kind: ExpansionKind) -> Result<(), Cause> {
         if self.meter.is_check_due() {
             self.meter.check()?;
+            let before = self.meter.expanded;
             (self.checkpoint)(&mut self.meter)?;
+            if self.meter.expanded != before {
+                // The checkpoint has searched too, perhaps up to a limit.
+                self.meter.check()?;
+            }
         }
         Ok(self.observer.map_or(Ok(()), |observer| observer(state, kind))?)
     }

@@ -21,6 +21,8 @@ pub struct Step<S, M> {
 }
 
 /// A path from a start to a goal, checked against the puzzle's moves.
+///
+/// Only the path of a [`Closest`](crate::Closest) ends elsewhere.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution<S, M> {
@@ -62,7 +64,7 @@ impl Solution<(), ()> {
 impl<S: Clone + Eq, M> Solution<S, M> {
     /// Recovers the moves between the states of `path`, and adds up their cost.
     #[inline(never)]
-    pub(crate) fn replay<P>(puzzle: &P, path: Vec<S>) -> Result<Self, Error>
+    pub(crate) fn replay<P>(puzzle: &P, path: Vec<S>, must_reach_goal: bool) -> Result<Self, Error>
     where
         P: Puzzle<State = S, Move = M>,
     {
@@ -79,7 +81,7 @@ impl<S: Clone + Eq, M> Solution<S, M> {
             all_cost_one &= step.cost == 1;
             steps.push(step);
         }
-        if !puzzle.is_goal(steps.last().map_or(&start, |step| &step.state)) {
+        if must_reach_goal && !puzzle.is_goal(steps.last().map_or(&start, |step| &step.state)) {
             return Err(Error::broken("a solution does not end in a goal"));
         }
         if puzzle.facts().unit_costs && !all_cost_one {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::limits::Stop;
 use crate::space::Discipline;
 
 /// Declares each variant together with its row, so that no algorithm can lack one.
@@ -73,7 +74,29 @@ algorithms! {
     /// The puzzle's own method; needs [`Puzzle::direct`](crate::Puzzle::direct).
     Direct("direct", LeastCost, Blind, Queue,
         "the puzzle's own method, with no search"),
+    /// Ever wider beams, each for a cheaper solution, until one is proved to cost the least. A run
+    /// that is stopped sooner gives its [best](crate::Outcome::best).
+    Anytime("anytime", LeastCost, Informed, Beam,
+        "ever better solutions, until one is proved least"),
+    /// Beam search, which keeps [`Options::width`](crate::Options::width) states at each depth.
+    Beam("beam", None, Informed, Beam,
+        "breadth-first, keeping only the best states of each depth"),
+    /// Depth-first search to no more than [`Options::depth`](crate::Options::depth) moves.
+    DepthLimited("depth-limited", None, Blind, Deepening,
+        "depth-first, to a fixed depth"),
+    /// Steepest-descent hill climbing on the heuristic.
+    HillClimbing("hill-climbing", None, Informed, Greedy,
+        "the neighbour with the least estimate, while that falls"),
 }
+
+/// Other names that people type, in lower case.
+const ALIASES: &[(&str, Algorithm)] = &[
+    ("ucs", Algorithm::Dijkstra),
+    ("uniform-cost", Algorithm::Dijkstra),
+    ("ids", Algorithm::Iddfs),
+    ("dls", Algorithm::DepthLimited),
+    ("gbfs", Algorithm::Greedy),
+];
 
 struct Row {
     algorithm: Algorithm,
@@ -132,6 +155,20 @@ impl Algorithm {
         self.row().discipline
     }
 
+    /// Whether it stores no states, and would never end in a finite space with cycles and no goal.
+    pub(super) fn needs_probe(self) -> bool {
+        self.discipline() == Discipline::Deepening && self != Self::DepthLimited
+    }
+
+    /// Why it ends without a goal when it has left states out.
+    pub(super) fn cutoff(self) -> Stop {
+        match self {
+            Self::DepthLimited => Stop::Depth,
+            Self::HillClimbing => Stop::LocalMinimum,
+            _ => Stop::Width,
+        }
+    }
+
     fn row(self) -> &'static Row {
         &TABLE[self as usize]
     }
@@ -151,10 +188,14 @@ pub struct UnknownAlgorithm(String);
 impl FromStr for Algorithm {
     type Err = UnknownAlgorithm;
 
-    /// Ignores case, and takes `*` for `star`.
+    /// Ignores case, takes `*` for `star`, and knows `ucs`, `uniform-cost`, `ids`, `dls` and `gbfs`.
     fn from_str(name: &str) -> Result<Self, UnknownAlgorithm> {
         let plain = name.trim().to_lowercase().replace('*', "star");
-        Self::all().find(|a| a.name() == plain).ok_or_else(|| UnknownAlgorithm(name.to_owned()))
+        let mut names = Self::all().map(|it| (it.name(), it)).chain(ALIASES.iter().copied());
+        names
+            .find(|&(name, _)| name == plain)
+            .map(|(_, algorithm)| algorithm)
+            .ok_or_else(|| UnknownAlgorithm(name.to_owned()))
     }
 }
 

@@ -13,14 +13,15 @@ const WEAK_ESTIMATE: Cost = 2;
 /// After this many expansions a stronger heuristic takes over, if its tables are in the cache.
 const EXPANSIONS_BEFORE_CACHED_TABLES: u64 = 1 << 12;
 /// After this many, its tables are built.
-const EXPANSIONS_BEFORE_BUILDING_TABLES: u64 = 1 << 21;
+pub(super) const EXPANSIONS_BEFORE_BUILDING_TABLES: u64 = 1 << 21;
 
 /// Whether a search that has made this many expansions should start again with `stronger`.
 pub(super) fn is_time_for(stronger: &dyn Properties, expanded: u64, limits: &Limits) -> bool {
     // With no time to spend, preparation succeeds only if there is nothing to build.
     let is_cached =
         || stronger.prepare(&Budget::new(&limits.clone().max_time(Duration::ZERO))).is_ok();
-    expanded >= EXPANSIONS_BEFORE_BUILDING_TABLES
+    // A meter always checks at multiples of 1024, which keeps the run repeatable.
+    expanded >= EXPANSIONS_BEFORE_BUILDING_TABLES && expanded.is_multiple_of(1024)
         || expanded == EXPANSIONS_BEFORE_CACHED_TABLES && is_cached()
 }
 

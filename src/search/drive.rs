@@ -1,12 +1,13 @@
 //! Calls the driver of an algorithm, on the puzzle's own states or on ids.
 
-use super::problem::{Callbacks, Driver, KeptPath, Problem};
+use super::problem::{Callbacks, Driver, KeptPath, PathKind, Problem};
 use super::{Algorithm, Options};
+use crate::engine;
 use crate::reference::{self, GraphSearch};
-use crate::run::{Ending, Error, Meter, Monitor};
+use crate::run::{Cause, Ending, Error, Meter, Monitor};
 use crate::space::{Duplicates, Id, StateRegistry};
 
-/// `algorithm` must be neither `auto` nor `direct`.
+/// `algorithm` must be one that a single call of a driver carries out.
 pub(super) fn drive(
     algorithm: Algorithm,
     problem: &dyn Problem,
@@ -22,7 +23,9 @@ pub(super) fn drive(
         Algorithm::Astar | Algorithm::Dijkstra | Algorithm::Greedy | Algorithm::WeightedAstar => {
             call.graph_search(best_first(options.weights(algorithm)?))
         }
-        Algorithm::Iddfs => call.on_ids(Duplicates::Keep, &reference::iddfs),
+        Algorithm::Iddfs => {
+            call.on_ids(Duplicates::Keep, &|registry, monitor| reference::iddfs(registry, monitor))
+        }
         Algorithm::Idastar => call.on_ids(Duplicates::Keep, &reference::idastar),
         Algorithm::Bidirectional if !problem.puzzle().has_reverse() => return Err(no_reverse()),
         Algorithm::Bidirectional => {
@@ -32,13 +35,21 @@ pub(super) fn drive(
         Algorithm::FastBfs => call.engine(Driver::FastBfs),
         Algorithm::FastAstar => call.engine(Driver::FastAstar),
         Algorithm::FastIdastar => call.engine(Driver::FastIdastar),
-        Algorithm::Auto | Algorithm::Direct => unreachable!("settled before any driver runs"),
+        Algorithm::DepthLimited => call.on_ids(Duplicates::Keep, &|registry, monitor| {
+            reference::depth_limited(registry, monitor, options.depth)
+        }),
+        Algorithm::HillClimbing => call.on_ids(Duplicates::Merge, &engine::hill_climbing),
+        Algorithm::Auto | Algorithm::Direct | Algorithm::Anytime | Algorithm::Beam => {
+            unreachable!("`run` carries these out itself")
+        }
     };
     if meter.unit_costs_broken {
         return Err(Error::unit_costs_broken());
     }
     let Ending { cause, path, lower_bound } = ending;
-    Ok(Ending { cause, path: path.transpose()?, lower_bound })
+    // A path to the least estimate whose cost overflows is no reason to fail a search.
+    let path = path.filter(|path| cause == Cause::Solved || path.is_ok()).transpose()?;
+    Ok(Ending { cause, path, lower_bound })
 }
 
 type Replayed = Ending<Result<KeptPath, Error>>;
@@ -77,7 +88,8 @@ impl Call<'_, '_> {
         let mut monitor = Monitor::new(self.meter.clone(), checkpoint, observer);
         let ending = driver(workspace.registry(), &mut monitor);
         self.meter.continue_from(&monitor.meter);
-        ending.map(|path| workspace.keep(&path, is_informed))
+        ending
+            .and_then(|path, cause| Some(workspace.keep(&path, PathKind::of(cause, is_informed)?)))
     }
 }
 

@@ -13,7 +13,8 @@ pub struct Expansion<'a, S, M> {
     pub state: &'a S,
     /// Those moves, in order. Going backward, each holds a predecessor and its move to `state`.
     pub steps: &'a [Step<S, M>],
-    /// The algorithm at work: for [`Algorithm::Auto`], the one that it chose.
+    /// The algorithm at work: for [`Algorithm::Auto`], the one that it chose, or
+    /// [`Algorithm::Beam`] while it looks for a better solution beside that.
     pub algorithm: Algorithm,
     kind: ExpansionKind,
 }

@@ -1,6 +1,6 @@
 //! The counters that need a trace. They come from a second run, so that the first is timed untraced.
 
-use super::recording::{Listener, SearchEvent, Searchable, record};
+use super::recording::{Listener, SearchEvent, Searchable, record_unchanged};
 use super::{Options, Stats};
 use crate::limits::{Budget, Stop};
 use crate::run::Error;
@@ -33,12 +33,12 @@ pub(crate) fn footprint(
     let mut space = SearchSpace::new(starts);
     if stats.expanded > 0 {
         let options = options.clone().limits(&limits);
-        let second = record(puzzle, &options, (&mut space, &mut Ignore), 0, &budget)?;
+        let second = record_unchanged(puzzle, &options, (&mut space, &mut Ignore), 0, &budget)?;
         if second.outcome.stats.expanded != stats.expanded {
             return Ok(None);
         }
     }
-    Ok(Some(Footprint { distinct: space.len() as u64, peak_frontier: space.peak_frontier }))
+    Ok(Some(Footprint { distinct: registry.len() as u64, peak_frontier: space.peak_frontier }))
 }
 
 struct Ignore;

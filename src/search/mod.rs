@@ -4,7 +4,9 @@ mod algorithm;
 mod auto;
 mod drive;
 mod expansion;
+mod findings;
 mod footprint;
+mod improve;
 mod options;
 mod outcome;
 mod probe;
@@ -22,17 +24,19 @@ pub use footprint::Footprint;
 pub(crate) use footprint::footprint;
 pub use options::Options;
 pub(crate) use outcome::SearchResult;
-pub use outcome::{Outcome, RefutedEstimate, Stats, Verdict};
+pub use outcome::{Closest, Outcome, RefutedEstimate, Stats, Verdict};
 pub(crate) use recording::{Listener, SearchEvent, Searchable, record};
-pub(crate) use typed::search;
+pub(crate) use typed::{Subscribers, search};
 
 use crate::limits::Limits;
 use crate::puzzle::Puzzle;
-use crate::run::{Error, Step, checked_steps};
+use crate::run::{Error, ExpansionKind, Solution, Step, checked_steps};
 use crate::space::Numbered;
 
 type Observer<'a, P> =
     Box<dyn FnMut(&Expansion<'_, <P as Puzzle>::State, <P as Puzzle>::Move>) + 'a>;
+type SolutionListener<'a, P> =
+    Box<dyn FnMut(&Solution<<P as Puzzle>::State, <P as Puzzle>::Move>) + 'a>;
 
 /// One search of one puzzle. It runs on the thread that made it; send [`Options`] between threads.
 ///
@@ -50,6 +54,7 @@ pub struct Search<'a, P: Puzzle> {
     puzzle: &'a P,
     options: Options,
     observer: Option<Observer<'a, P>>,
+    on_solution: Option<SolutionListener<'a, P>>,
 }
 
 impl<'a, P: Puzzle> Search<'a, P> {
@@ -60,12 +65,30 @@ impl<'a, P: Puzzle> Search<'a, P> {
 
     /// A search with the algorithm, the settings and the limits of `options`.
     pub fn with_options(puzzle: &'a P, options: &Options) -> Self {
-        Self { puzzle, options: options.clone(), observer: None }
+        Self { puzzle, options: options.clone(), observer: None, on_solution: None }
     }
 
     /// See [`Options::weight`].
     pub fn weight(mut self, weight: f64) -> Self {
         self.options.weight = weight;
+        self
+    }
+
+    /// See [`Options::width`].
+    pub fn width(mut self, states: u64) -> Self {
+        self.options = self.options.width(states);
+        self
+    }
+
+    /// See [`Options::depth`].
+    pub fn depth(mut self, moves: u64) -> Self {
+        self.options.depth = moves;
+        self
+    }
+
+    /// See [`Options::any_solution`].
+    pub fn any_solution(mut self, any_will_do: bool) -> Self {
+        self.options.any_solution = any_will_do;
         self
     }
 
@@ -122,22 +145,50 @@ impl<'a, P: Puzzle> Search<'a, P> {
         self
     }
 
+    /// Calls `listener` with each solution that is cheaper than the last, as soon as it is found.
+    /// [`Algorithm::Anytime`] and [`Algorithm::Auto`] may find several, and the others one.
+    ///
+    /// ```
+    /// use puzzlespace::{Algorithm, Search, from_fn};
+    ///
+    /// // A flight costs 10, and a step on foot costs 1.
+    /// let moves = |&at: &u64| [(10, 3), (1, at + 1)];
+    /// let trip = from_fn(0, moves, |&at| at == 3).with_cost(|_, &cost| cost);
+    /// let mut costs = Vec::new();
+    /// let search = Search::new(&trip).algorithm(Algorithm::Anytime);
+    /// search.on_solution(|solution| costs.push(solution.cost)).run()?;
+    /// assert_eq!(costs, [10, 3]);
+    /// # Ok::<(), puzzlespace::Error>(())
+    /// ```
+    pub fn on_solution(mut self, listener: impl FnMut(&Solution<P::State, P::Move>) + 'a) -> Self {
+        self.on_solution = Some(Box::new(listener));
+        self
+    }
+
     /// Searches until the puzzle is solved, is shown to be unsolvable, or a limit is reached.
     ///
     /// # Errors
     /// If the puzzle cannot support the algorithm, reports a fault, contradicts itself, or has a
     /// solution whose cost overflows.
     pub fn run(self) -> Result<Outcome<P::State, P::Move>, Error> {
-        let Some(observer) = self.observer else {
-            return search(self.puzzle, &self.options, None).map(SearchResult::into_outcome);
+        let observing = self.observer.map(|observer| RefCell::new((observer, Vec::new())));
+        let observer = observing.as_ref().map(|observing| {
+            |state: &P::State, info: problem::ExpansionInfo| {
+                if info.kind != ExpansionKind::Dropped {
+                    let (observer, steps) = &mut *observing.borrow_mut();
+                    observer(&expansion::expansion(self.puzzle, state, info, steps));
+                }
+                Ok(())
+            }
+        });
+        let listener = self.on_solution.map(RefCell::new);
+        let on_solution =
+            listener.as_ref().map(|listener| |solution: &_| listener.borrow_mut()(solution));
+        let subscribers = Subscribers {
+            observer: observer.as_ref().map(|observer| observer as _),
+            on_solution: on_solution.as_ref().map(|listener| listener as _),
         };
-        let observing = RefCell::new((observer, Vec::new()));
-        let observer = |state: &P::State, info| {
-            let (observer, steps) = &mut *observing.borrow_mut();
-            observer(&expansion::expansion(self.puzzle, state, info, steps));
-            Ok(())
-        };
-        search(self.puzzle, &self.options, Some(&observer)).map(SearchResult::into_outcome)
+        search(self.puzzle, &self.options, subscribers).map(SearchResult::into_outcome)
     }
 
     /// Runs the search that gave `stats` a second time, traced, to see how much of the space it

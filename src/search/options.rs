@@ -1,5 +1,7 @@
 //! The settings of a search, which do not depend on the puzzle.
 
+use std::num::NonZeroU64;
+
 use super::Algorithm;
 use crate::limits::Limits;
 use crate::run::Error;
@@ -7,6 +9,8 @@ use crate::run::Error;
 /// Weights are exact to a thousandth.
 const WEIGHT_SCALE: u64 = 1000;
 const MAX_WEIGHT: f64 = 1e9;
+const DEFAULT_WIDTH: NonZeroU64 = NonZeroU64::new(100).unwrap();
+const DEFAULT_DEPTH: u64 = 20;
 
 /// How to search: the algorithm, its settings and the limits. One value serves many puzzles.
 ///
@@ -23,13 +27,27 @@ const MAX_WEIGHT: f64 = 1e9;
 pub struct Options {
     pub(crate) algorithm: Algorithm,
     pub(crate) weight: f64,
+    pub(crate) width: NonZeroU64,
+    pub(crate) depth: u64,
+    pub(crate) any_solution: bool,
     pub(crate) use_proof: bool,
+    /// Whether `auto` may run beams beside its optimal search.
+    pub(crate) has_side_search: bool,
     pub(crate) limits: Limits,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { algorithm: Algorithm::Auto, weight: 2.0, use_proof: true, limits: Limits::new() }
+        Self {
+            algorithm: Algorithm::Auto,
+            weight: 2.0,
+            width: DEFAULT_WIDTH,
+            depth: DEFAULT_DEPTH,
+            any_solution: false,
+            use_proof: true,
+            has_side_search: true,
+            limits: Limits::new(),
+        }
     }
 }
 
@@ -51,6 +69,25 @@ impl Options {
         self
     }
 
+    /// The states that [`Algorithm::Beam`] keeps at each depth: at least 1, and 100 by default.
+    pub fn width(mut self, states: u64) -> Self {
+        self.width = NonZeroU64::new(states).unwrap_or(NonZeroU64::MIN);
+        self
+    }
+
+    /// The most moves in a solution of [`Algorithm::DepthLimited`]; 20 by default.
+    pub fn depth(mut self, moves: u64) -> Self {
+        self.depth = moves;
+        self
+    }
+
+    /// With `true`, [`Algorithm::Auto`] and [`Algorithm::Anytime`] aim for a quick solution, and
+    /// return the first that they find as solved, with whatever guarantee holds for it.
+    pub fn any_solution(mut self, any_will_do: bool) -> Self {
+        self.any_solution = any_will_do;
+        self
+    }
+
     /// With `false`, searches even where the puzzle has a proof that there is no solution.
     pub fn use_proof(mut self, use_proof: bool) -> Self {
         self.use_proof = use_proof;
@@ -67,7 +104,7 @@ impl Options {
     pub(crate) fn weights(&self, algorithm: Algorithm) -> Result<(u64, u64), Error> {
         match algorithm {
             Algorithm::Dijkstra => Ok((1, 0)),
-            Algorithm::Greedy => Ok((0, 1)),
+            Algorithm::Greedy | Algorithm::HillClimbing => Ok((0, 1)),
             Algorithm::WeightedAstar if (0.0..=MAX_WEIGHT).contains(&self.weight) => {
                 Ok((WEIGHT_SCALE, (self.weight * WEIGHT_SCALE as f64).round() as u64))
             }

@@ -19,9 +19,26 @@ pub struct Outcome<S, M> {
     pub guarantee: Guarantee,
     /// The work done.
     pub stats: Stats,
+    /// No solution costs less. It equals the solution's cost under [`Guarantee::LeastCost`], and is
+    /// `None` for an unsolvable puzzle or where nothing is proved.
+    pub lower_bound: Option<Cost>,
+    /// The cheapest solution that a stopped run had found.
+    pub best: Option<Solution<S, M>>,
+    /// How near a stopped run came, if it used a heuristic and found no solution.
+    pub closest: Option<Closest<S, M>>,
     /// An estimate that a solution has shown to be too high. A search that relied on the heuristic
     /// then guarantees nothing, and [`Algorithm::Auto`] has searched again without it.
     pub refuted_estimate: Option<RefutedEstimate<S>>,
+}
+
+/// The state with the least estimate that a search met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Closest<S, M> {
+    /// The path from a start to that state. It need not end in a goal.
+    pub path: Solution<S, M>,
+    /// What the heuristic says there.
+    pub estimate: Cost,
 }
 
 /// A state from which a solution costs less than the heuristic says.
@@ -45,7 +62,7 @@ pub enum Verdict<S, M> {
     Solved(Solution<S, M>),
     /// No solution exists, for this reason.
     Unsolvable(String),
-    /// A limit was reached first, so a solution may or may not exist.
+    /// A limit was reached first, or the algorithm left states out. See [`Outcome::best`].
     Stopped(Stop),
 }
 
@@ -69,12 +86,29 @@ impl<S, M> Outcome<S, M> {
             _ => None,
         }
     }
+
+    /// The solution, or else the [best](Self::best) one that a stopped run had found.
+    pub fn solution_or_best(&self) -> Option<&Solution<S, M>> {
+        self.solution().or(self.best.as_ref())
+    }
+
+    /// The one path that the outcome holds: its solution, its best, or its closest.
+    #[cfg(feature = "cli")]
+    pub(crate) fn path(&self) -> Option<&Solution<S, M>> {
+        self.solution_or_best().or(self.closest.as_ref().map(|closest| &closest.path))
+    }
 }
 
 impl Outcome<(), ()> {
     /// The outcome of a run whose result was lost to a limit afterwards.
     pub(crate) fn stopped(self, stop: Stop) -> Self {
-        Self { verdict: Verdict::Stopped(stop), guarantee: Guarantee::None, ..self }
+        Self {
+            verdict: Verdict::Stopped(stop),
+            guarantee: Guarantee::None,
+            best: None,
+            closest: None,
+            ..self
+        }
     }
 
     pub(crate) fn label_refuted_estimate(&mut self, label: Option<String>) {
@@ -86,9 +120,9 @@ impl Outcome<(), ()> {
 
 /// An outcome with its states and moves set apart, so that the rest needs no type parameter.
 pub(crate) struct SearchResult<S, M> {
-    /// A solution in it has a length and a cost, and no steps.
+    /// A path in it has a length and a cost, and no steps.
     pub outcome: Outcome<(), ()>,
-    /// The solution.
+    /// The outcome's solution, its best or its closest, of which it has at most one.
     pub path: Option<Solution<S, M>>,
     /// The state of [`Outcome::refuted_estimate`].
     pub overestimated: Option<S>,
@@ -96,15 +130,37 @@ pub(crate) struct SearchResult<S, M> {
 
 impl<S, M> SearchResult<S, M> {
     pub fn into_outcome(self) -> Outcome<S, M> {
-        let Outcome { algorithm, verdict, guarantee, stats, refuted_estimate } = self.outcome;
+        let Outcome {
+            algorithm,
+            verdict,
+            guarantee,
+            stats,
+            lower_bound,
+            best,
+            closest,
+            refuted_estimate,
+        } = self.outcome;
+        let mut path = self.path;
+        let best = best.and_then(|_| path.take());
+        let closest =
+            closest.and_then(|it| Some(Closest { path: path.take()?, estimate: it.estimate }));
         let verdict = match verdict {
-            Verdict::Solved(_) => Verdict::Solved(self.path.expect("a solved run keeps its path")),
+            Verdict::Solved(_) => Verdict::Solved(path.expect("a solved run keeps its path")),
             Verdict::Unsolvable(reason) => Verdict::Unsolvable(reason),
             Verdict::Stopped(stop) => Verdict::Stopped(stop),
         };
         let refuted_estimate = refuted_estimate.zip(self.overestimated).map(|(refuted, state)| {
             RefutedEstimate { state, estimate: refuted.estimate, cost: refuted.cost, label: None }
         });
-        Outcome { algorithm, verdict, guarantee, stats, refuted_estimate }
+        Outcome {
+            algorithm,
+            verdict,
+            guarantee,
+            stats,
+            lower_bound,
+            best,
+            closest,
+            refuted_estimate,
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! What the steps of a run need from a puzzle, as trait objects, so that they are compiled once.
 
+use std::cell::Cell;
+
 use super::Algorithm;
+use super::findings::PathSummary;
 use crate::limits::Stop;
 use crate::puzzle::Cost;
 use crate::reference::GraphSearch;
-use crate::run::{Checkpoint, Ending, Error, ExpansionKind, Meter, Properties};
+use crate::run::{Cause, Checkpoint, Ending, Error, ExpansionKind, Meter, Properties};
 use crate::space::{Duplicates, Id, StateRegistry};
 
 /// A puzzle, or its stronger copy, together with the observer of the run.
@@ -27,8 +30,39 @@ pub(super) trait Workspace {
     fn registry(&self) -> &dyn StateRegistry;
     fn is_observed(&self) -> bool;
     fn observe(&self, id: Id, info: ExpansionInfo) -> Result<(), Stop>;
-    /// Replays a path and keeps it. If `is_informed`, also notes the estimates along it.
-    fn keep(&self, path: &[Id], is_informed: bool) -> Result<KeptPath, Error>;
+    /// Replays a path and keeps it.
+    fn keep(&self, path: &[Id], kind: PathKind) -> Result<KeptPath, Error>;
+}
+
+/// The paths that the typed side of a run keeps, by their index.
+pub(super) trait Paths {
+    /// Checks and keeps the puzzle's direct solution, if it has one.
+    fn keep_direct(&self) -> Option<Result<KeptPath, Error>>;
+    /// Shows a solution to the caller's callback.
+    fn announce(&self, index: usize);
+    /// Remembers the state at this position for [`Outcome::refuted_estimate`](super::Outcome).
+    fn note_overestimated(&self, index: usize, position: usize);
+    fn discard(&self, index: usize);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PathKind {
+    /// A solution of a search that must not call the heuristic.
+    BlindSolution,
+    InformedSolution,
+    /// A path that ends in no goal.
+    Closest,
+}
+
+impl PathKind {
+    /// The kind of the path in a driver's ending, or `None` if that path is of no use.
+    pub fn of(cause: Cause, is_informed: bool) -> Option<Self> {
+        match (cause, is_informed) {
+            (Cause::Solved, false) => Some(Self::BlindSolution),
+            (Cause::Solved, true) => Some(Self::InformedSolution),
+            _ => is_informed.then_some(Self::Closest),
+        }
+    }
 }
 
 /// The drivers that are compiled for each type of state.
@@ -56,14 +90,24 @@ pub(crate) struct ExpansionInfo {
     pub kind: ExpansionKind,
     /// Whether the search has just begun afresh, as `auto` does when it changes its heuristic.
     pub restarts: bool,
+    /// Whether it belongs to a beam that runs beside the optimal search of `auto`.
+    pub is_side_search: bool,
+}
+
+impl ExpansionInfo {
+    pub(super) fn new(algorithm: Algorithm, restarts: bool) -> Self {
+        Self { algorithm, kind: ExpansionKind::Frontier, restarts, is_side_search: false }
+    }
+
+    /// The same for another expansion. `restarts` holds for one expansion, and is then cleared.
+    pub(super) fn with_kind(self, kind: ExpansionKind, restarts: &Cell<bool>) -> Self {
+        Self { kind, restarts: restarts.take(), ..self }
+    }
 }
 
 /// A path that has been replayed. The typed side of the run holds its states and moves.
 pub(super) struct KeptPath {
-    /// Its place among the kept paths.
-    pub index: usize,
-    pub length: u64,
-    pub cost: Cost,
+    pub summary: PathSummary,
     pub step_costs: Vec<Cost>,
     /// The estimate at each state, or none if the search was uninformed.
     pub estimates: Vec<Cost>,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::problem::ExpansionInfo;
-use super::{Algorithm, Options, SearchResult, typed};
+use super::{Algorithm, Options, SearchResult, Subscribers, typed};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::Puzzle;
 use crate::run::{Error, ExpansionKind, Solution, Step};
@@ -12,7 +12,7 @@ use crate::space::{Id, Link, Numbered, SearchSpace, StateRegistry};
 /// A registry whose puzzle can be searched.
 pub(crate) trait Searchable: StateRegistry {
     /// Searches, and numbers each state that is expanded or lies on the first `max_steps` steps of
-    /// the solution.
+    /// the outcome's path.
     fn search(
         &self,
         options: &Options,
@@ -31,8 +31,11 @@ impl<P: Puzzle> Searchable for Numbered<&P> {
         budget: &Budget,
     ) -> Result<SearchResult<Id, ()>, Error> {
         let observer = |state: &P::State, info| observer(self.id(state, budget)?, info);
-        let SearchResult { outcome, path, overestimated } =
-            typed::search(self.puzzle, options, Some(&observer))?;
+        let SearchResult { outcome, path, overestimated } = typed::search(
+            self.puzzle,
+            options,
+            Subscribers { observer: Some(&observer), on_solution: None },
+        )?;
         let number_path = |path: &Solution<P::State, P::Move>| {
             let (start, mut steps) = (self.id(&path.start, budget)?, Vec::new());
             for Step { state, cost, .. } in path.steps.iter().take(max_steps) {
@@ -70,7 +73,27 @@ pub(crate) trait Listener {
 }
 
 /// Runs a search, and keeps its tree and frontier in `space`. `budget` limits the recording.
+///
+/// A picture shows one search at a time. So `auto` runs no beams beside its optimal search here,
+/// and gives way to `anytime` if any solution will do.
 pub(crate) fn record(
+    puzzle: &dyn Searchable,
+    options: &Options,
+    recording: (&mut SearchSpace, &mut dyn Listener),
+    max_steps: usize,
+    budget: &Budget,
+) -> Result<SearchResult<Id, ()>, Error> {
+    let mut options = Options { has_side_search: false, ..options.clone() };
+    if options.algorithm == Algorithm::Auto && options.any_solution && !puzzle.puzzle().has_direct()
+    {
+        options.algorithm = Algorithm::Anytime;
+    }
+    record_unchanged(puzzle, &options, recording, max_steps, budget)
+}
+
+/// Like [`record`], for the very run that `options` give. The states of a side search are
+/// numbered, but neither `space` nor the listener hears of them.
+pub(super) fn record_unchanged(
     puzzle: &dyn Searchable,
     options: &Options,
     (space, listener): (&mut SearchSpace, &mut dyn Listener),
@@ -78,8 +101,20 @@ pub(crate) fn record(
     budget: &Budget,
 ) -> Result<SearchResult<Id, ()>, Error> {
     let recorder = RefCell::new((space, listener, Vec::new()));
-    let observer = |id, ExpansionInfo { algorithm, kind, restarts }| {
+    let observer = |id, ExpansionInfo { algorithm, kind, restarts, is_side_search }| {
         let (space, listener, links) = &mut *recorder.borrow_mut();
+        if restarts && !is_side_search {
+            space.restart();
+        }
+        match (kind, is_side_search) {
+            (ExpansionKind::Dropped, true) => return Ok(()),
+            (ExpansionKind::Dropped, false) => {
+                space.drop_from_frontier(id);
+                return Ok(());
+            }
+            (_, true) => return puzzle.successors(id, links, budget),
+            (_, false) => {}
+        }
         listener.before_expansion()?;
         let is_backward = kind == ExpansionKind::Backward;
         if is_backward {
@@ -87,7 +122,7 @@ pub(crate) fn record(
         } else {
             puzzle.successors(id, links, budget)?;
         }
-        space.record(id, links, kind, algorithm.discipline(), restarts);
+        space.record(id, links, kind, algorithm.discipline());
         listener.expanded(&SearchEvent { id, links, is_backward, algorithm }, space)
     };
     puzzle.search(options, &observer, max_steps, budget)

@@ -1,14 +1,17 @@
-//! The steps of a run: ask for a proof, prepare the heuristic, call a driver, judge its ending.
+//! The steps of a run: ask for a proof, prepare the heuristic, call the drivers, judge the ending.
 
 use std::cell::{Cell, RefCell};
 
 use super::drive::drive;
+use super::findings::Findings;
+use super::improve::{Pass, SIDE_ALGORITHM, SideSearch, Widening};
 use super::probe::Probe;
-use super::problem::{Callbacks, ExpansionInfo, KeptPath, Problem};
-use super::{Algorithm, Guarantee, Options, Outcome, RefutedEstimate, Stats, Verdict, auto};
+use super::problem::{Callbacks, ExpansionInfo, PathKind, Paths, Problem};
+use super::{Algorithm, Closest, Guarantee, Options, Outcome, Stats, Verdict, auto};
 use crate::limits::{Budget, Stop};
-use crate::run::{Cause, Ending, Error, Meter, Solution};
-use crate::space::Discipline;
+use crate::puzzle::Cost;
+use crate::run::{Cause, Error, Meter, Solution};
+use crate::space::Duplicates;
 
 const EXHAUSTED: &str = "every reachable state was searched, and none is a goal";
 
@@ -17,185 +20,335 @@ const EXHAUSTED: &str = "every reachable state was searched, and none is a goal"
 pub(super) struct Subject<'a> {
     pub plain: &'a dyn Problem,
     pub stronger: Option<&'a dyn Problem>,
-    /// Checks and keeps the puzzle's direct solution, if it has one.
-    pub direct: &'a dyn Fn() -> Option<Result<KeptPath, Error>>,
+    pub paths: &'a dyn Paths,
 }
 
-/// An outcome that refers to kept paths by their index.
-pub(super) struct Conclusion {
-    pub outcome: Outcome<(), ()>,
-    pub path: Option<usize>,
-    /// The state of [`Outcome::refuted_estimate`], as a path and a position on it.
-    pub overestimated: Option<(usize, usize)>,
-}
+/// An outcome, and the index among the kept paths of the one path that it describes.
+pub(super) type Conclusion = (Outcome<(), ()>, Option<usize>);
 
 pub(super) fn may_use_stronger(options: &Options) -> bool {
-    options.algorithm == Algorithm::Auto
+    matches!(options.algorithm, Algorithm::Auto | Algorithm::Anytime)
 }
 
 pub(super) fn run(subject: Subject<'_>, options: &Options) -> Result<Conclusion, Error> {
-    let budget = Budget::new(&options.limits);
+    let (budget, puzzle) = (Budget::new(&options.limits), subject.plain.puzzle());
+    let findings = Findings::new(subject.paths, puzzle.facts(), &budget);
+    let has_side_search = options.algorithm == Algorithm::Auto && options.has_side_search;
     let mut run = Run {
         subject,
         options,
+        findings: &findings,
         meter: Meter::new(&budget, "searching"),
+        side: has_side_search.then(|| RefCell::new(SideSearch::new(options.any_solution))),
         algorithm: options.algorithm,
         is_informed: false,
-        solution: None,
-        refuted: None,
+        is_heuristic_used: false,
     };
     run.choose_algorithm();
-    let verdict = run.verdict();
+    // `direct` never searches, so a proof is its only way to say "unsolvable".
+    let wants_proof = options.use_proof || run.algorithm == Algorithm::Direct;
+    let proof = wants_proof.then(|| puzzle.proof_of_no_solution()).flatten();
+    let cause = if proof.is_some() { Ok(Cause::Exhausted) } else { run.solve() };
     // A fault explains whatever else went wrong, so it comes first.
-    subject.plain.puzzle().check_fault()?;
-    let verdict = verdict?;
-    let is_misled = run.is_informed
-        && (run.refuted.is_some() || subject.plain.puzzle().facts().heuristic_may_overestimate);
-    let guarantee = match verdict {
-        Verdict::Solved(_) if !is_misled => options.algorithm.guarantee(),
-        _ => Guarantee::None,
-    };
-    let Meter { expanded, generated, .. } = run.meter;
-    let (refuted_estimate, overestimated) = run.refuted.unzip();
-    let stats = Stats { expanded, generated, elapsed: budget.elapsed() };
-    Ok(Conclusion {
-        outcome: Outcome { algorithm: run.algorithm, verdict, guarantee, stats, refuted_estimate },
-        path: run.solution,
-        overestimated,
-    })
+    puzzle.check_fault()?;
+    Ok(run.conclude(cause?, proof))
 }
 
 struct Run<'a> {
     subject: Subject<'a>,
     options: &'a Options,
+    findings: &'a Findings<'a>,
     meter: Meter<'a>,
+    side: Option<RefCell<SideSearch>>,
     /// The algorithm at work, which is never `auto`.
     algorithm: Algorithm,
     /// Whether it uses the heuristic.
     is_informed: bool,
-    /// The kept path that the verdict describes.
-    solution: Option<usize>,
-    refuted: Option<(RefutedEstimate<()>, (usize, usize))>,
+    /// Whether some start has an estimate above 0, as far as an informed search has looked.
+    is_heuristic_used: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     fn is_auto(&self) -> bool {
         self.options.algorithm == Algorithm::Auto
     }
 
     fn choose_algorithm(&mut self) {
-        let puzzle = self.subject.plain.puzzle();
         if self.is_auto() {
-            self.algorithm =
-                auto::choose(puzzle, self.subject.stronger.is_some(), self.meter.budget);
+            let (puzzle, has_stronger) =
+                (self.subject.plain.puzzle(), self.subject.stronger.is_some());
+            self.algorithm = auto::choose(puzzle, has_stronger, self.meter.budget);
         }
-        let is_left_out = self.is_auto() && puzzle.facts().heuristic_may_overestimate;
+        let is_left_out = self.is_auto() && !self.findings.trusts_heuristic();
         self.is_informed = self.algorithm.is_informed() && !is_left_out;
     }
 
-    fn verdict(&mut self) -> Result<Verdict<(), ()>, Error> {
-        // `direct` never searches, so a proof is its only way to say "unsolvable".
-        let is_direct = self.algorithm == Algorithm::Direct;
-        if (self.options.use_proof || is_direct)
-            && let Some(proof) = self.subject.plain.puzzle().proof_of_no_solution()
-        {
-            return Ok(Verdict::Unsolvable(proof));
-        }
-        let ending = if is_direct {
-            Ok((self.subject.direct)().ok_or_else(no_direct_solution)??).into()
-        } else {
-            self.search()?
-        };
-        Ok(match (ending.cause, ending.path) {
-            (Cause::Solved, Some(path)) => {
-                self.solution = Some(path.index);
-                Verdict::Solved(Solution::totals(path.length, path.cost))
+    fn solve(&mut self) -> Result<Cause, Error> {
+        let plain = self.subject.plain;
+        match self.algorithm {
+            Algorithm::Direct => {
+                let solution =
+                    self.subject.paths.keep_direct().ok_or_else(no_direct_solution)??;
+                self.findings.offer_solution(&solution);
+                Ok(Cause::Solved)
             }
-            (Cause::Exhausted, _) => Verdict::Unsolvable(EXHAUSTED.to_owned()),
-            (Cause::Stopped(stop), _) => Verdict::Stopped(stop),
-            (Cause::GaveUp | Cause::Solved, _) => Verdict::Stopped(Stop::Cancelled),
-        })
+            Algorithm::Beam => match self.prepare(plain) {
+                Ok(()) => {
+                    let pass = self.pass(plain, Algorithm::Beam, false);
+                    Ok(pass.run(self.options.width.get(), u64::MAX, &mut self.meter)?.cause)
+                }
+                Err(stop) => Ok(stop.into()),
+            },
+            Algorithm::Anytime => self.anytime(),
+            _ if self.is_auto() => self.auto(),
+            _ => self.attempt(plain, None, false),
+        }
     }
 
-    /// Runs the algorithm. `auto` may begin afresh with a stronger heuristic, and with none.
-    fn search(&mut self) -> Result<Ending<KeptPath>, Error> {
+    fn anytime(&mut self) -> Result<Cause, Error> {
+        let (mut widening, mut restarts) = (Widening::new(), false);
+        loop {
+            let is_long = self.meter.expanded >= auto::EXPANSIONS_BEFORE_BUILDING_TABLES;
+            let problem = self.trusted_stronger().filter(|_| is_long).unwrap_or(self.subject.plain);
+            if let Err(stop) = self.prepare(problem) {
+                return Ok(stop.into());
+            }
+            let pass =
+                self.pass(problem, Algorithm::Anytime, std::mem::replace(&mut restarts, true));
+            match widening.run_next(pass, &mut self.meter)? {
+                Cause::GaveUp => {}
+                cause => return Ok(cause),
+            }
+        }
+    }
+
+    /// Runs the chosen algorithm, and may begin afresh with a stronger heuristic, and with none.
+    fn auto(&mut self) -> Result<Cause, Error> {
         let plain = self.subject.plain;
-        let facts = plain.puzzle().facts();
-        if self.is_auto()
-            && self.algorithm == Algorithm::FastBfs
-            && !facts.heuristic_may_overestimate
-        {
+        if self.algorithm == Algorithm::FastBfs && self.findings.trusts_heuristic() {
             // The heuristic may have looked weak only because it was not yet prepared.
             if let Err(stop) = plain.puzzle().prepare(self.meter.budget) {
-                return Ok(Err(stop.into()).into());
+                return Ok(stop.into());
             }
             self.choose_algorithm();
         }
-        let stronger = self.subject.stronger.filter(|stronger| {
-            self.is_informed && !stronger.puzzle().facts().heuristic_may_overestimate
-        });
-        let mut ending = self.attempt(plain, stronger, false)?;
-        if let (Cause::GaveUp, Some(stronger)) = (ending.cause, stronger) {
-            ending = self.attempt(stronger, None, true)?;
+        let stronger = self.trusted_stronger().filter(|_| self.is_informed);
+        let mut cause = self.attempt(plain, stronger, false)?;
+        if cause == Cause::GaveUp
+            && !self.is_misled()
+            && let Some(stronger) = stronger
+        {
+            cause = self.attempt(stronger, None, true)?;
         }
-        if self.is_auto() && self.refuted.is_some() {
-            (self.algorithm, self.is_informed) = (auto::choose_uninformed(facts), false);
-            ending = self.attempt(plain, None, true)?;
+        let is_satisfied = self.options.any_solution || self.findings.is_proved();
+        if matches!(cause, Cause::Solved | Cause::GaveUp) && self.is_misled() && !is_satisfied {
+            (self.algorithm, self.is_informed) =
+                (auto::choose_uninformed(plain.puzzle().facts()), false);
+            cause = self.attempt(plain, None, true)?;
         }
-        Ok(ending)
+        Ok(cause)
     }
 
-    /// Calls the driver once. It gives up when it is time for `stronger`.
+    fn trusted_stronger(&self) -> Option<&'a dyn Problem> {
+        let is_trusted = |it: &&dyn Problem| !it.puzzle().facts().heuristic_may_overestimate;
+        self.subject.stronger.filter(is_trusted).filter(|_| self.findings.trusts_heuristic())
+    }
+
+    /// Whether the algorithm at work relies on a heuristic that may overestimate.
+    fn is_misled(&self) -> bool {
+        self.is_informed && !self.findings.trusts_heuristic()
+    }
+
+    fn pass(&self, problem: &'a dyn Problem, algorithm: Algorithm, restarts: bool) -> Pass<'a> {
+        Pass {
+            problem,
+            findings: self.findings,
+            info: ExpansionInfo {
+                is_side_search: self.is_auto(),
+                ..ExpansionInfo::new(algorithm, restarts)
+            },
+            stops_at_first_solution: self.options.any_solution || self.algorithm == Algorithm::Beam,
+        }
+    }
+
+    /// Sets the heuristic up. The least estimate at a start is the first lower bound.
+    fn prepare(&mut self, problem: &dyn Problem) -> Result<(), Stop> {
+        let (puzzle, budget) = (problem.puzzle(), self.meter.budget);
+        puzzle.prepare(budget)?;
+        let (mut least, mut visited) = (None::<Cost>, 0);
+        let mut checked = Ok(());
+        puzzle.visit_start_estimates(&mut |estimate| {
+            least = Some(least.map_or(estimate, |least| least.min(estimate)));
+            self.is_heuristic_used |= estimate > 0;
+            visited += 1;
+            checked = if visited % 16 == 0 { budget.check() } else { Ok(()) };
+            checked.is_ok()
+        });
+        checked.map(|()| self.findings.raise_bound(least.unwrap_or(0), true))
+    }
+
+    /// Calls the driver once. It gives up when it is time for `stronger`, and under `auto` also
+    /// when its heuristic is refuted.
     fn attempt(
         &mut self,
-        problem: &dyn Problem,
+        problem: &'a dyn Problem,
         stronger: Option<&dyn Problem>,
         restarts: bool,
-    ) -> Result<Ending<KeptPath>, Error> {
-        let (algorithm, is_informed, puzzle) = (self.algorithm, self.is_informed, problem.puzzle());
-        if is_informed && let Err(stop) = puzzle.prepare(self.meter.budget) {
-            return Ok(Err(stop.into()).into());
+    ) -> Result<Cause, Error> {
+        if self.is_informed
+            && let Err(stop) = self.prepare(problem)
+        {
+            return Ok(stop.into());
         }
-        let is_deepening = algorithm.discipline() == Discipline::Deepening;
-        let probe = is_deepening.then(|| RefCell::new(Probe::new(problem)));
+        let (algorithm, is_informed, findings) = (self.algorithm, self.is_informed, self.findings);
+        let probe = algorithm.needs_probe().then(|| RefCell::new(Probe::new(problem)));
+        let side_error = Cell::new(None);
         let checkpoint = |meter: &mut Meter<'_>| {
+            findings.raise_bound(meter.lower_bound, is_informed);
             if probe.as_ref().is_some_and(|probe| probe.borrow_mut().proves_no_goal(meter)) {
                 return Err(Cause::Exhausted);
             }
+            self.search_beside(problem, meter).unwrap_or_else(|error| {
+                side_error.set(Some(error));
+                Err(Cause::GaveUp)
+            })?;
             let is_time_for = |stronger: &dyn Problem| {
                 auto::is_time_for(stronger.puzzle(), meter.expanded, &self.options.limits)
             };
-            if stronger.is_some_and(is_time_for) || puzzle.check_fault().is_err() {
+            let is_refuted = self.is_auto() && self.is_misled();
+            if stronger.is_some_and(is_time_for)
+                || is_refuted
+                || problem.puzzle().check_fault().is_err()
+            {
                 return Err(Cause::GaveUp);
             }
             Ok(())
         };
-        let restarts = Cell::new(restarts);
-        let describe = |kind| ExpansionInfo { algorithm, kind, restarts: restarts.take() };
+        let (info, restarts) = (ExpansionInfo::new(algorithm, restarts), Cell::new(restarts));
+        let describe = |kind| info.with_kind(kind, &restarts);
         let callbacks = Callbacks { checkpoint: &checkpoint, describe: &describe, is_informed };
-        let ending = drive(algorithm, problem, self.options, &mut self.meter, callbacks);
-        puzzle.check_fault()?;
+        let mut meter = self.meter.clone();
+        let ending = drive(algorithm, problem, self.options, &mut meter, callbacks);
+        self.meter.continue_from(&meter);
+        problem.puzzle().check_fault()?;
+        side_error.take().map_or(Ok(()), Err)?;
         let ending = ending?;
-        if let Some(path) = &ending.path
-            && !puzzle.facts().heuristic_may_overestimate
-        {
-            self.refuted = self.refuted.take().or_else(|| refuted_estimate(path));
+        findings.raise_bound(ending.lower_bound, is_informed);
+        match (ending.cause, &ending.path) {
+            (Cause::Solved, Some(path)) => {
+                findings.offer_solution(path);
+                if self.is_optimal() {
+                    findings.raise_bound(path.summary.cost, is_informed);
+                }
+            }
+            (_, Some(path)) => findings.offer_closest(path),
+            (_, None) => {}
         }
-        Ok(ending)
+        Ok(ending.cause)
     }
-}
 
-/// Of the estimates on a solution that are above the cost of the rest of it, the last.
-fn refuted_estimate(path: &KeptPath) -> Option<(RefutedEstimate<()>, (usize, usize))> {
-    let mut cost = 0;
-    for (position, &estimate) in path.estimates.iter().enumerate().rev() {
-        cost += path.step_costs.get(position).unwrap_or(&0);
-        if estimate > cost {
-            let refuted = RefutedEstimate { state: (), estimate, cost, label: None };
-            return Some((refuted, (path.index, position)));
+    /// Whether a solution of the algorithm at work costs the least, given an admissible heuristic.
+    fn is_optimal(&self) -> bool {
+        match self.algorithm.guarantee() {
+            Guarantee::FewestMoves => self.subject.plain.puzzle().facts().unit_costs,
+            guarantee => guarantee == Guarantee::LeastCost,
         }
     }
-    None
+
+    /// Gives the side search its turn. The inner error ends the optimal search.
+    fn search_beside(
+        &self,
+        problem: &'a dyn Problem,
+        meter: &mut Meter<'_>,
+    ) -> Result<Result<(), Cause>, Error> {
+        let Some(side) = &self.side else { return Ok(Ok(())) };
+        if self.findings.is_proved() {
+            return Ok(Err(Cause::Solved));
+        }
+        Ok(match side.borrow_mut().run_if_due(self.pass(problem, SIDE_ALGORITHM, true), meter)? {
+            Cause::GaveUp => Ok(()),
+            cause => Err(cause),
+        })
+    }
+
+    fn conclude(mut self, cause: Cause, proof: Option<String>) -> Conclusion {
+        let findings = self.findings;
+        // A solution stands even if the run went on to a limit, once nothing better is wanted.
+        let is_enough = findings.is_proved() || self.options.any_solution;
+        let solution = findings
+            .best
+            .get()
+            .filter(|_| is_enough || matches!(cause, Cause::Solved | Cause::Exhausted));
+        let verdict = match (solution, cause) {
+            (Some(solution), _) => {
+                Verdict::Solved(Solution::totals(solution.length, solution.cost))
+            }
+            (_, Cause::Exhausted) => {
+                Verdict::Unsolvable(proof.unwrap_or_else(|| EXHAUSTED.to_owned()))
+            }
+            (_, Cause::Stopped(stop)) => Verdict::Stopped(stop),
+            (_, Cause::GaveUp | Cause::Solved) => Verdict::Stopped(self.algorithm.cutoff()),
+        };
+        let guarantee = solution.map_or(Guarantee::None, |_| self.guarantee());
+        if self.is_auto() && solution.is_some() && guarantee == Guarantee::None && !self.is_misled()
+        {
+            self.algorithm = SIDE_ALGORITHM;
+        }
+        let is_stopped = matches!(verdict, Verdict::Stopped(_));
+        let best = findings.best.get().filter(|_| is_stopped);
+        let wants_closest = is_stopped && best.is_none() && self.is_heuristic_used;
+        if wants_closest {
+            self.offer_starts_as_closest();
+        }
+        let closest = findings.closest.get().filter(|_| wants_closest);
+        let lower_bound = match (&verdict, guarantee) {
+            (Verdict::Solved(solution), Guarantee::LeastCost) => Some(solution.cost),
+            (Verdict::Solved(solution), _) if solution.cost == 0 => Some(0),
+            (Verdict::Unsolvable(_), _) => None,
+            _ => Some(findings.lower_bound()).filter(|&bound| bound > 0),
+        };
+        let Meter { expanded, generated, budget, .. } = self.meter;
+        let outcome = Outcome {
+            algorithm: self.algorithm,
+            verdict,
+            guarantee,
+            stats: Stats { expanded, generated, elapsed: budget.elapsed() },
+            lower_bound,
+            best: best.map(|best| Solution::totals(best.length, best.cost)),
+            closest: closest.map(|(path, estimate)| Closest {
+                path: Solution::totals(path.length, path.cost),
+                estimate,
+            }),
+            refuted_estimate: findings.refuted.take(),
+        };
+        (outcome, solution.or(best).or(closest.map(|(path, _)| path)).map(|path| path.index))
+    }
+
+    /// What holds for the solution that was found.
+    fn guarantee(&self) -> Guarantee {
+        match self.options.algorithm {
+            _ if self.algorithm == Algorithm::Direct => Guarantee::LeastCost,
+            Algorithm::Auto | Algorithm::Anytime if self.findings.is_proved() => {
+                Guarantee::LeastCost
+            }
+            Algorithm::Auto | Algorithm::Anytime => Guarantee::None,
+            _ if self.is_misled() => Guarantee::None,
+            algorithm => algorithm.guarantee(),
+        }
+    }
+
+    /// A driver reports only the states that it generated, and may have stopped before any.
+    fn offer_starts_as_closest(&self) {
+        let workspace = self.subject.plain.workspace(Duplicates::Merge);
+        let (registry, mut starts) = (workspace.registry(), Vec::new());
+        // The run's budget is spent, so only the first few are looked at.
+        let _ = registry.starts(&mut starts, 16, self.meter.budget);
+        if let Some(start) = starts.into_iter().min_by_key(|&start| registry.estimate(start))
+            && let Ok(path) = workspace.keep(&[start], PathKind::Closest)
+        {
+            self.findings.offer_closest(&path);
+        }
+    }
 }
 
 fn no_direct_solution() -> Error {

@@ -1,9 +1,12 @@
 //! The part of a run that knows the puzzle's types. It is compiled for each puzzle, so it only
 //! calls the drivers and holds their paths; [`run`](super::run) makes every decision.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use super::problem::{Callbacks, Driver, ExpansionInfo, KeptPath, Problem, Workspace};
+use super::findings::PathSummary;
+use super::problem::{
+    Callbacks, Driver, ExpansionInfo, KeptPath, PathKind, Paths, Problem, Workspace,
+};
 use super::run::{self, Subject};
 use super::{Options, SearchResult};
 use crate::limits::Stop;
@@ -20,41 +23,73 @@ type States<P> = Vec<<P as Puzzle>::State>;
 type Drivers<P> =
     fn(&P, Driver, bool, &mut Monitor<'_, <P as Puzzle>::State>) -> Option<Ending<States<P>>>;
 
+/// What the caller wants to be told during a run.
+pub(crate) struct Subscribers<'a, S, M> {
+    pub observer: Option<StateObserver<'a, S>>,
+    /// Called with each solution that is cheaper than the last.
+    pub on_solution: Option<SolutionListener<'a, S, M>>,
+}
+
+type SolutionListener<'a, S, M> = &'a dyn Fn(&Solution<S, M>);
+
+impl<S, M> Subscribers<'_, S, M> {
+    pub const NONE: Self = Self { observer: None, on_solution: None };
+}
+
 #[inline(never)]
 pub(crate) fn search<P: Puzzle>(
     puzzle: &P,
     options: &Options,
-    observer: Option<StateObserver<'_, P::State>>,
+    Subscribers { observer, on_solution }: Subscribers<'_, P::State, P::Move>,
 ) -> Result<SearchResult<P::State, P::Move>, Error> {
-    let paths = RefCell::new(Vec::new());
-    let keep = |solution| keep(&mut paths.borrow_mut(), solution);
-    let replay = |path| keep(Solution::replay(puzzle, path));
-    let direct = || puzzle.direct().map(|direct| keep(Solution::from_direct(puzzle, direct)));
+    let (paths, overestimated) = Default::default();
+    let kept = KeptPaths { puzzle, paths, overestimated, on_solution };
+    let replay = |path, must_reach_goal| kept.keep(Solution::replay(puzzle, path, must_reach_goal));
     let plain = Typed { puzzle, drivers: all_drivers, observer, replay: &replay };
-    let subject = Subject { plain: &plain, stronger: None, direct: &direct };
-    let conclusion = match run::may_use_stronger(options).then(|| puzzle.stronger()).flatten() {
+    let subject = Subject { plain: &plain, stronger: None, paths: &kept };
+    let (outcome, index) = match run::may_use_stronger(options).then(|| puzzle.stronger()).flatten()
+    {
         Some(stronger) => run_with_stronger(subject, options, &stronger, observer, &replay),
         None => run::run(subject, options),
     }?;
-    let mut paths = paths.into_inner();
-    let overestimated = conclusion.overestimated.map(|(index, position)| match position {
-        0 => paths[index].start.clone(),
-        _ => paths[index].steps[position - 1].state.clone(),
-    });
-    let path = conclusion.path.map(|index| paths.swap_remove(index));
-    Ok(SearchResult { outcome: conclusion.outcome, path, overestimated })
+    let path = index.map(|index| kept.paths.borrow_mut().swap_remove(index));
+    Ok(SearchResult { outcome, path, overestimated: kept.overestimated.take() })
 }
 
-#[inline(never)]
-fn keep<S, M>(
-    paths: &mut Vec<Solution<S, M>>,
-    solution: Result<Solution<S, M>, Error>,
-) -> Result<KeptPath, Error> {
-    let solution = solution?;
-    let Solution { length, cost, .. } = solution;
-    let step_costs = solution.steps.iter().map(|step| step.cost).collect();
-    paths.push(solution);
-    Ok(KeptPath { index: paths.len() - 1, length, cost, step_costs, estimates: Vec::new() })
+struct KeptPaths<'a, P: Puzzle> {
+    puzzle: &'a P,
+    paths: RefCell<Vec<Solution<P::State, P::Move>>>,
+    overestimated: Cell<Option<P::State>>,
+    on_solution: Option<SolutionListener<'a, P::State, P::Move>>,
+}
+
+impl<P: Puzzle> KeptPaths<'_, P> {
+    #[inline(never)]
+    fn keep(&self, path: Result<Solution<P::State, P::Move>, Error>) -> Result<KeptPath, Error> {
+        let (path, mut paths) = (path?, self.paths.borrow_mut());
+        let summary = PathSummary { index: paths.len(), length: path.length, cost: path.cost };
+        let step_costs = path.steps.iter().map(|step| step.cost).collect();
+        paths.push(path);
+        Ok(KeptPath { summary, step_costs, estimates: Vec::new() })
+    }
+}
+
+impl<P: Puzzle> Paths for KeptPaths<'_, P> {
+    fn keep_direct(&self) -> Option<Result<KeptPath, Error>> {
+        Some(self.keep(Solution::from_direct(self.puzzle, self.puzzle.direct()?)))
+    }
+
+    fn announce(&self, index: usize) {
+        self.on_solution.inspect(|listener| listener(&self.paths.borrow()[index]));
+    }
+
+    fn note_overestimated(&self, index: usize, position: usize) {
+        self.overestimated.set(self.paths.borrow()[index].states().nth(position).cloned());
+    }
+
+    fn discard(&self, index: usize) {
+        self.paths.borrow_mut()[index].steps = Vec::new();
+    }
 }
 
 fn run_with_stronger<S, Q: Stronger<S>>(
@@ -62,7 +97,7 @@ fn run_with_stronger<S, Q: Stronger<S>>(
     options: &Options,
     stronger: &Q,
     observer: Option<StateObserver<'_, S>>,
-    replay: &dyn Fn(Vec<S>) -> Result<KeptPath, Error>,
+    replay: &dyn Fn(Vec<S>, bool) -> Result<KeptPath, Error>,
 ) -> Result<run::Conclusion, Error> {
     let observe = |state: &Q::State, info| {
         observer.map_or(Ok(()), |observer| observer(&stronger.original(state), info))
@@ -71,7 +106,9 @@ fn run_with_stronger<S, Q: Stronger<S>>(
         puzzle: stronger,
         drivers: informed_engines,
         observer: observer.is_some().then_some(&observe as _),
-        replay: &|path| replay(path.iter().map(|state| stronger.original(state)).collect()),
+        replay: &|path, must_reach_goal| {
+            replay(path.iter().map(|state| stronger.original(state)).collect(), must_reach_goal)
+        },
     };
     run::run(Subject { stronger: Some(&typed), ..subject }, options)
 }
@@ -111,15 +148,16 @@ struct Typed<'a, P: Puzzle> {
     puzzle: &'a P,
     drivers: Drivers<P>,
     observer: Option<StateObserver<'a, P::State>>,
-    replay: &'a dyn Fn(States<P>) -> Result<KeptPath, Error>,
+    /// Replays and keeps a path, which must end in a goal if the flag says so.
+    replay: &'a dyn Fn(States<P>, bool) -> Result<KeptPath, Error>,
 }
 
 impl<P: Puzzle> Typed<'_, P> {
     #[inline(never)]
-    fn keep(&self, path: States<P>, is_informed: bool) -> Result<KeptPath, Error> {
-        let estimated = if is_informed { &path[..] } else { &[] };
+    fn keep(&self, path: States<P>, kind: PathKind) -> Result<KeptPath, Error> {
+        let estimated = if kind == PathKind::BlindSolution { &[] } else { &path[..] };
         let estimates: Vec<Cost> = estimated.iter().map(|it| self.puzzle.heuristic(it)).collect();
-        (self.replay)(path).map(|path| KeptPath { estimates, ..path })
+        (self.replay)(path, kind != PathKind::Closest).map(|path| KeptPath { estimates, ..path })
     }
 }
 
@@ -141,7 +179,9 @@ impl<P: Puzzle> Problem for Typed<'_, P> {
         let mut monitor = Monitor::new(meter.clone(), checkpoint, observer);
         let ending = (self.drivers)(self.puzzle, driver, is_informed, &mut monitor)?;
         meter.continue_from(&monitor.meter);
-        Some(ending.map(|path| self.keep(path, is_informed)))
+        Some(
+            ending.and_then(|path, cause| Some(self.keep(path, PathKind::of(cause, is_informed)?))),
+        )
     }
 
     fn workspace(&self, duplicates: Duplicates) -> Box<dyn Workspace + '_> {
@@ -168,7 +208,7 @@ impl<P: Puzzle> Workspace for TypedWorkspace<'_, P> {
         self.typed.observer.map_or(Ok(()), |observer| observer(&self.registry.state(id), info))
     }
 
-    fn keep(&self, path: &[Id], is_informed: bool) -> Result<KeptPath, Error> {
-        self.typed.keep(self.registry.states(path), is_informed)
+    fn keep(&self, path: &[Id], kind: PathKind) -> Result<KeptPath, Error> {
+        self.typed.keep(self.registry.states(path), kind)
     }
 }

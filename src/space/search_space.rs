@@ -19,6 +19,8 @@ pub(crate) enum Discipline {
     Greedy,
     /// The least priority first. A state is reopened when a cheaper path is found.
     BestFirst,
+    /// Layer by layer, and in a layer as `BestFirst`.
+    Beam,
     /// Depth-first within a bound that grows; only the current path is remembered.
     Deepening,
 }
@@ -58,6 +60,8 @@ pub(crate) struct SearchSpace {
     path: Vec<Frame>,
     /// The starts that a deepening search has yet to try in this iteration.
     untried_starts: VecDeque<Id>,
+    is_restarting: bool,
+    dropped: Vec<Id>,
     frontier_size: u64,
     pub peak_frontier: u64,
     /// The states that the last expansion took out of the frontier. Apply these before `opened`.
@@ -84,23 +88,35 @@ impl SearchSpace {
         self.nodes[id as usize]
     }
 
-    /// Takes in the expansion of `id`. `restarts` says that the search has begun afresh with it.
+    /// Notes that the search begins afresh. This takes effect with the next expansion.
+    pub fn restart(&mut self) {
+        self.dropped.clear();
+        self.is_restarting = true;
+    }
+
+    /// Notes that `id` leaves the frontier unexpanded. This takes effect with the next expansion.
+    pub fn drop_from_frontier(&mut self, id: Id) {
+        self.dropped.push(id);
+    }
+
+    /// Takes in the expansion of `id`.
     pub fn record(
         &mut self,
         id: Id,
         children: &[Link],
         kind: ExpansionKind,
         discipline: Discipline,
-        restarts: bool,
     ) {
         self.closed.clear();
         self.opened.clear();
         let greatest = children.iter().map(|&(child, _)| child).fold(id, Id::max);
         self.nodes.resize(self.len().max(greatest as usize + 1), SearchNode::default());
-        if restarts {
+        if std::mem::take(&mut self.is_restarting) {
             self.forget_all();
             self.open_starts(Some(id));
         }
+        std::mem::take(&mut self.dropped).into_iter().for_each(|dropped| self.close(dropped));
+        self.opened.retain(|&id| self.nodes[id as usize].times_open > 0);
         if !self.node(id).is_reached {
             self.set_parent(id, id, 0, 0);
         }
@@ -120,7 +136,7 @@ impl SearchSpace {
             let (known, g) = (self.node(child), from.g.saturating_add(cost));
             let is_open = known.times_open > 0;
             let replaces = match discipline {
-                Discipline::BestFirst => g < known.g,
+                Discipline::BestFirst | Discipline::Beam => g < known.g,
                 Discipline::Stack => is_open && (known.parent != id || g < known.g),
                 // Of parallel moves, replay takes the cheapest.
                 _ => known.parent == id && is_open && g < known.g,

@@ -9,7 +9,7 @@ mod path;
 
 use std::ops::Range;
 
-use path::{Depth, HASHED_DEPTH, HashedPath, PathCost, StackNode, path_to};
+use path::{ClosestPath, Depth, HASHED_DEPTH, HashedPath, PathCost, StackNode, path_to};
 
 use crate::limits::{Budget, Stop};
 use crate::puzzle::{Cost, Puzzle};
@@ -29,26 +29,31 @@ pub(crate) fn idastar<P: Puzzle>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
 ) -> Ending<Vec<P::State>> {
-    search(puzzle, monitor).into()
+    let mut closest = ClosestPath::new();
+    Ending::from(search(puzzle, monitor, &mut closest))
+        .or_closest(|| closest.into_path())
+        .with_bound(monitor.meter.lower_bound)
 }
 
 #[inline(never)]
 fn search<P: Puzzle>(
     puzzle: &P,
     monitor: &mut Monitor<'_, P::State>,
+    closest: &mut ClosestPath<P::State>,
 ) -> Result<Vec<P::State>, Cause> {
     let facts = puzzle.facts();
     // No start is within a bound below its estimate, so the first iteration may only find the next.
     let mut next_bound = Some(0);
     while let Some(bound) = next_bound.take() {
+        monitor.meter.lower_bound = bound;
         for (index, start) in puzzle.starts().into_iter().enumerate() {
             monitor.check_at_start(index)?;
             let iteration = match puzzle.heuristic(&start) {
                 h if h > bound => Iteration::Exceeded(Some(h)),
                 _ if facts.unit_costs && facts.few_cycles => {
-                    deepen::<P, Depth>(puzzle, monitor, start, bound)?
+                    deepen::<P, Depth>(puzzle, monitor, start, bound, closest)?
                 }
-                _ => deepen::<P, Cost>(puzzle, monitor, start, bound)?,
+                _ => deepen::<P, Cost>(puzzle, monitor, start, bound, closest)?,
             };
             match iteration {
                 Iteration::Solved(path) => return Ok(path),
@@ -65,6 +70,7 @@ fn deepen<P: Puzzle, G: PathCost>(
     monitor: &mut Monitor<'_, P::State>,
     start: P::State,
     bound: Cost,
+    closest: &mut ClosestPath<P::State>,
 ) -> Result<Iteration<P::State>, Cause> {
     // Both arrays are longer than their live part. A child is always written, and kept or dropped
     // by moving the count, which avoids a branch that is hard to predict.
@@ -104,13 +110,17 @@ fn deepen<P: Puzzle, G: PathCost>(
             }
             grow(&mut stack, top + count, monitor.budget())?;
         }
-        let kept = keep_within(
+        let (kept, least_h) = keep_within(
             puzzle,
             (bound, depth + 1),
             &children[..count],
             &mut stack[top..],
             &mut least_excess,
         );
+        if least_h < closest.estimate {
+            let is_least = |child: &&StackNode<_, G>| puzzle.heuristic(&child.state) == least_h;
+            closest.replace(least_h, &stack, children[..count].iter().find(is_least), depth + 1);
+        }
         levels.push(top..top + kept);
     }
     Ok(Iteration::Exceeded(bound.checked_add(1).and_then(|above| above.checked_add(least_excess))))
@@ -172,7 +182,8 @@ fn grow<T: Clone>(items: &mut Vec<T>, length: usize, budget: &Budget) -> Result<
     Ok(())
 }
 
-/// Copies the children within the bound to the front of `kept`, and returns how many they are.
+/// Copies the children within the bound to the front of `kept`, and returns how many they are,
+/// with the least estimate of all the children.
 #[inline(never)]
 fn keep_within<P: Puzzle, G: PathCost>(
     puzzle: &P,
@@ -180,14 +191,16 @@ fn keep_within<P: Puzzle, G: PathCost>(
     children: &[StackNode<P::State, G>],
     kept: &mut [StackNode<P::State, G>],
     least_excess: &mut Cost,
-) -> usize {
-    let (mut count, mut least) = (0, *least_excess);
+) -> (usize, Cost) {
+    let (mut count, mut least, mut least_h) = (0, *least_excess, Cost::MAX);
     for child in children {
-        let f = child.g.at_depth(depth).saturating_add(puzzle.heuristic(&child.state));
+        let h = puzzle.heuristic(&child.state);
+        let f = child.g.at_depth(depth).saturating_add(h);
+        least_h = least_h.min(h);
         kept[count].clone_from(child);
         count += usize::from(f <= bound);
         least = least.min(f.wrapping_sub(bound).wrapping_sub(1));
     }
     *least_excess = least;
-    count
+    (count, least_h)
 }

@@ -110,3 +110,45 @@ pub(super) fn path_to<S: Clone, G>(stack: &[StackNode<S, G>], index: usize) -> V
     path.reverse();
     path
 }
+
+/// The path to the least estimate met so far.
+pub(super) struct ClosestPath<S> {
+    pub estimate: Cost,
+    states: Vec<S>,
+}
+
+impl<S: Clone + Eq> ClosestPath<S> {
+    pub fn new() -> Self {
+        Self { estimate: Cost::MAX, states: Vec::new() }
+    }
+
+    /// Takes the path to `node`, which lies at `depth` and whose parent is on the stack.
+    ///
+    /// It copies only up to the first ancestor that the old path has at the same depth. Copying
+    /// whole paths would make a long descent quadratic.
+    #[cold]
+    #[inline(never)]
+    pub fn replace<G>(
+        &mut self,
+        estimate: Cost,
+        stack: &[StackNode<S, G>],
+        node: Option<&StackNode<S, G>>,
+        depth: usize,
+    ) {
+        let Some(node) = node else { return };
+        let mut tail = vec![node.state.clone()];
+        for (ancestor, depth) in ancestry(stack, node.parent as usize).zip((0..depth).rev()) {
+            if self.states.get(depth) == Some(ancestor) {
+                break;
+            }
+            tail.push(ancestor.clone());
+        }
+        self.states.truncate(depth + 1 - tail.len());
+        self.states.extend(tail.into_iter().rev());
+        self.estimate = estimate;
+    }
+
+    pub fn into_path(self) -> Option<Vec<S>> {
+        Some(self.states).filter(|states| !states.is_empty())
+    }
+}

@@ -63,12 +63,14 @@ pub(crate) fn trace(
         order: BTreeSet::new(),
         entries: HashMap::default(),
         arrivals: 0,
+        layer: 0,
         pending: None,
         write,
     };
     let mut result =
         search::record(numbered, &options, (&mut space, &mut frontier), usize::MAX, &budget)?;
-    let goal = result.path.as_ref().and_then(|path| Some((*path.states().last()?, path.cost)));
+    let solution = result.path.as_ref().filter(|_| result.outcome.solution().is_some());
+    let goal = solution.and_then(|path| Some((*path.states().last()?, path.cost)));
     if let Some((goal, cost)) = goal
         && frontier.entries.get(&goal).is_some_and(|(_, entry)| entry.g != cost)
     {
@@ -95,6 +97,8 @@ struct OrderedFrontier<'a> {
     order: BTreeSet<(Rank, Id)>,
     entries: HashMap<Id, (Rank, TraceEntry)>,
     arrivals: u64,
+    /// For a beam, the depth of the states that arrive now, which ranks them before all else.
+    layer: u32,
     /// A line is written only at the next expansion, which shows how the search broke a tie at the
     /// head of its frontier.
     pending: Option<TraceLine>,
@@ -114,6 +118,9 @@ impl Listener for OrderedFrontier<'_> {
             self.place(start, space.node(start).g, priority);
         }
         let priority = self.fixed_priority(algorithm);
+        if algorithm.discipline() == Discipline::Beam {
+            self.layer = space.node(id).depth + 1;
+        }
         space.closed.iter().for_each(|&id| self.remove(id));
         let opened: BTreeSet<Id> = space.opened.iter().copied().collect();
         let mut placed = BTreeSet::new();
@@ -142,7 +149,7 @@ impl OrderedFrontier<'_> {
             Discipline::Stack | Discipline::Deepening => {
                 Some(u128::MAX - u128::from(self.arrivals))
             }
-            Discipline::Greedy | Discipline::BestFirst => None,
+            Discipline::Greedy | Discipline::BestFirst | Discipline::Beam => None,
         }
     }
 
@@ -159,6 +166,7 @@ impl OrderedFrontier<'_> {
             None => {
                 let weighted = |cost, weight| u128::from(cost) * u128::from(weight);
                 let priority = weighted(g, self.weights.0) + weighted(entry.h, self.weights.1);
+                let priority = priority + (u128::from(self.layer) << (Cost::BITS + 1));
                 (priority, Reverse(g), self.arrivals)
             }
         };

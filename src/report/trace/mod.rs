@@ -84,7 +84,7 @@ impl<'a> TraceWriter<'a> {
 fn frontier(line: &TraceLine) -> String {
     let entries = line.frontier.iter().map(|TraceEntry { state, g, h }| match line.algorithm {
         Algorithm::Dijkstra => format!("{state}:{g}"),
-        Algorithm::Greedy => format!("{state}:{h}"),
+        Algorithm::Greedy | Algorithm::HillClimbing => format!("{state}:{h}"),
         algorithm if algorithm.is_informed() => format!("{state}:{g}+{h}"),
         _ => state.clone(),
     });
