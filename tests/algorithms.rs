@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use puzzlespace::{
-    Algorithm, Cost, Facts, Guarantee, Limits, Outcome, Puzzle, Ranking, Reverse, Search, Verdict,
-    count,
+    Algorithm, Cost, Facts, Guarantee, Limits, Outcome, Puzzle, Ranking, Reverse, Search, Solution,
+    Stop, Verdict, count,
 };
 
 /// States are boxed, so that they own heap memory.
@@ -77,13 +77,8 @@ impl Graph {
         let algorithm = outcome.algorithm;
         match &outcome.verdict {
             Verdict::Solved(solution) => {
-                let (mut at, mut cost) = (*solution.start, 0);
-                assert!(self.starts.contains(&at));
-                for &edge in solution.moves() {
-                    cost += self.edges[at][edge].1;
-                    at = self.edges[at][edge].0;
-                }
-                assert!(self.goals.contains(&at) && cost == solution.cost, "{algorithm}: {self:?}");
+                let cost = solution.cost;
+                assert!(self.goals.contains(&self.end_of(solution)), "{algorithm}: {self:?}");
                 match outcome.guarantee {
                     Guarantee::LeastCost => {
                         assert_eq!(Some(cost), least_cost, "{algorithm}: {self:?}")
@@ -97,6 +92,41 @@ impl Graph {
             Verdict::Unsolvable(_) => assert_eq!(least_cost, None, "{algorithm}: {self:?}"),
             Verdict::Stopped(_) => assert_eq!(outcome.guarantee, Guarantee::None),
         }
+        self.check_bounds(outcome, least_cost);
+    }
+
+    fn check_bounds(&self, outcome: &Outcome<State, usize>, least_cost: Option<Cost>) {
+        let Outcome { algorithm, lower_bound, best, closest, .. } = outcome;
+        let within = |bound| least_cost.is_none_or(|least| bound <= least);
+        assert!(lower_bound.is_none_or(within), "{algorithm} claims {lower_bound:?}: {self:?}");
+        match (&outcome.verdict, outcome.guarantee) {
+            (Verdict::Stopped(_), _) => assert!(best.is_none() || closest.is_none()),
+            (Verdict::Unsolvable(_), _) => {
+                assert_eq!((lower_bound, best, closest), (&None, &None, &None))
+            }
+            (Verdict::Solved(solution), guarantee) => {
+                assert_eq!((best, closest), (&None, &None));
+                assert!(guarantee != Guarantee::LeastCost || *lower_bound == Some(solution.cost));
+            }
+        }
+        if let Some(best) = best {
+            assert!(self.goals.contains(&self.end_of(best)) && Some(best.cost) >= least_cost);
+        }
+        if let Some(closest) = closest {
+            assert_eq!(self.estimates[self.end_of(&closest.path)], closest.estimate, "{algorithm}");
+        }
+    }
+
+    /// Follows a path along the edges, checks its totals, and gives its last node.
+    fn end_of(&self, path: &Solution<State, usize>) -> usize {
+        let (mut at, mut cost) = (*path.start, 0);
+        assert!(self.starts.contains(&at));
+        for &edge in path.moves() {
+            cost += self.edges[at][edge].1;
+            at = self.edges[at][edge].0;
+        }
+        assert_eq!((cost, path.steps.len() as u64), (path.cost, path.length));
+        at
     }
 
     fn truth(&self) -> (Option<Cost>, Option<u64>) {
@@ -171,7 +201,10 @@ fn every_algorithm_keeps_its_guarantee() {
         graph.facts = graph.facts.few_cycles(index % 2 == 0);
         for algorithm in searches() {
             let outcome = graph.run(algorithm);
-            assert!(!matches!(outcome.verdict, Verdict::Stopped(_)));
+            // No path here is as long as the default depth, nor any layer as wide as the beam.
+            assert!(
+                !matches!(outcome.verdict, Verdict::Stopped(stop) if stop != Stop::LocalMinimum)
+            );
             assert!(outcome.solution().is_none() || outcome.guarantee == algorithm.guarantee());
             graph.check(&outcome, graph.truth());
         }
@@ -224,13 +257,121 @@ fn a_run_cut_short_at_any_point_claims_nothing_false() {
                     Search::new(&graph).algorithm(algorithm).max_expanded(most).run().unwrap();
                 assert_eq!(outcome.stats.expanded, most);
                 assert_eq!(
-                    matches!(outcome.verdict, Verdict::Stopped(_)),
+                    outcome.verdict == Verdict::Stopped(Stop::Expanded),
                     most < needed,
                     "{algorithm}"
                 );
                 graph.check(&outcome, graph.truth());
             }
         }
+    }
+}
+
+#[test]
+fn a_search_that_leaves_states_out_never_says_unsolvable_wrongly() {
+    let (mut random, mut cutoffs) = (Rng::with_seed(10), HashSet::new());
+    for graph in graphs(10, 1500, 30) {
+        let (width, depth, truth) = (random.u64(1..4), random.u64(..5), graph.truth());
+        for algorithm in [Algorithm::Beam, Algorithm::DepthLimited, Algorithm::HillClimbing] {
+            let outcome =
+                Search::new(&graph).algorithm(algorithm).width(width).depth(depth).run().unwrap();
+            graph.check(&outcome, truth);
+            if let Verdict::Stopped(stop) = outcome.verdict {
+                cutoffs.insert((algorithm, stop.to_string()));
+            }
+            if algorithm == Algorithm::DepthLimited {
+                let length = outcome.solution().map(|solution| solution.length);
+                assert_eq!(length.is_some(), truth.1.is_some_and(|fewest| fewest <= depth));
+                assert!(length.is_none_or(|length| length <= depth));
+            }
+        }
+    }
+    assert_eq!(cutoffs.len(), 3, "each algorithm has one cause of its own: {cutoffs:?}");
+}
+
+#[test]
+fn anytime_announces_ever_cheaper_solutions_and_holds_the_last_when_stopped() {
+    let (mut random, mut improved, mut held) = (Rng::with_seed(11), 0, 0);
+    for graph in graphs(11, 600, 150) {
+        let mut costs = Vec::new();
+        let search =
+            Search::new(&graph).algorithm(Algorithm::Anytime).max_expanded(random.u64(..200));
+        let outcome = search.on_solution(|solution| costs.push(solution.cost)).run().unwrap();
+        graph.check(&outcome, graph.truth());
+        assert!(costs.is_sorted_by(|earlier, later| earlier > later));
+        assert_eq!(costs.last(), outcome.solution_or_best().map(|solution| &solution.cost));
+        improved += u32::from(costs.len() > 1);
+        held += u32::from(outcome.best.is_some());
+    }
+    assert!(improved > 10 && held > 10, "{improved} improved, {held} held");
+}
+
+#[test]
+fn the_closest_state_has_the_least_estimate_of_those_expanded() {
+    let (mut random, mut moved) = (Rng::with_seed(12), 0);
+    for graph in graphs(12, 300, 60) {
+        for algorithm in
+            ["astar", "greedy", "weighted-astar", "idastar", "fast-astar", "fast-idastar", "beam"]
+        {
+            let mut least = Cost::MAX;
+            let search = Search::new(&graph)
+                .algorithm(algorithm.parse().unwrap())
+                .max_expanded(random.u64(..20));
+            let search = search.observe(|it| least = least.min(graph.estimates[**it.state]));
+            let outcome = search.run().unwrap();
+            graph.check(&outcome, graph.truth());
+            let has_heuristic = graph.starts.iter().any(|&start| graph.estimates[start] > 0);
+            let is_stopped = matches!(outcome.verdict, Verdict::Stopped(_));
+            assert_eq!(outcome.closest.is_some(), is_stopped && has_heuristic, "{algorithm}");
+            if let Some(closest) = outcome.closest {
+                assert!(closest.estimate <= least, "{algorithm}: {graph:?}");
+                moved += u32::from(closest.path.length > 1);
+            }
+        }
+    }
+    assert!(moved > 100);
+}
+
+/// A grid with random costs, which `auto` needs about 90,000 expansions to cross.
+fn large_grid(random: &mut Rng, has_unit_costs: bool) -> Graph {
+    const SIDE: usize = 300;
+    let edges = (0..SIDE * SIDE).map(|node| {
+        let next = [(node % SIDE < SIDE - 1, node + 1), (node / SIDE < SIDE - 1, node + SIDE)];
+        let next = next.into_iter().filter(|&(is_inside, _)| is_inside);
+        next.map(|(_, to)| (to, if has_unit_costs { 1 } else { random.u64(1..=9) })).collect()
+    });
+    let estimate = |node: usize| (2 * (SIDE - 1) - node % SIDE - node / SIDE) as Cost / 2;
+    Graph {
+        edges: edges.collect(),
+        starts: vec![0],
+        goals: vec![SIDE * SIDE - 1],
+        estimates: (0..SIDE * SIDE).map(estimate).collect(),
+        facts: Facts::new().unit_costs(has_unit_costs),
+        is_ranked: false,
+    }
+}
+
+#[test]
+fn auto_holds_a_solution_once_a_puzzle_has_proved_hard() {
+    let mut random = Rng::with_seed(13);
+    for has_unit_costs in [true, false] {
+        let grid = large_grid(&mut random, has_unit_costs);
+        let truth = (grid.run(Algorithm::Dijkstra).solution().map(|it| it.cost), None);
+        for max in [random.u64(..30_000), random.u64(83_000..88_000), u64::MAX] {
+            let (mut all, mut beams) = (0, 0);
+            let search = Search::new(&grid).max_expanded(max).observe(|expansion| {
+                all += 1;
+                beams += u64::from(expansion.algorithm == Algorithm::Beam);
+            });
+            let outcome = search.run().unwrap();
+            grid.check(&outcome, truth);
+            assert!(all == outcome.stats.expanded && all <= max && 5 * beams <= all);
+            assert_eq!(outcome.solution_or_best().is_some(), max > 30_000);
+            assert_eq!(outcome.guarantee == Guarantee::LeastCost, max == u64::MAX);
+        }
+        let any = Search::new(&grid).any_solution(true).run().unwrap();
+        grid.check(&any, truth);
+        assert!(any.solution().is_some() && any.stats.expanded < 30_000);
     }
 }
 

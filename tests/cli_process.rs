@@ -87,3 +87,17 @@ fn a_file_too_large_for_the_address_space_is_refused_before_it_is_parsed() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("10 times its size"));
 }
+
+#[test]
+fn ctrl_c_leaves_the_best_solution_with_its_steps() {
+    // A beam soon solves this board, but a proof is out of reach.
+    let board = "Tiles(start: [[24, 23, 22, 21, 20], [19, 18, 17, 16, 15], [14, 13, 12, 11, 10], \
+                 [9, 8, 7, 6, 5], [4, 3, 2, 1, 0]])";
+    let line = format!("solve die-hard '{board}' -a anytime --show all --format json");
+    let rows = [500, 3000, 15_000]
+        .into_iter()
+        .map(|delay| interrupted(&line, Duration::from_millis(delay)).exits(130).json())
+        .find(|rows| rows.get(1).is_some_and(|row| !row["best"].is_null()))
+        .expect("the interrupted search holds a solution");
+    assert_eq!(rows[1]["best"]["length"], rows[1]["best"]["steps"].as_array().unwrap().len());
+}

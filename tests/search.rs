@@ -10,9 +10,17 @@ use puzzlespace::{
     Puzzle, Ranking, Search, Stop, Stronger, Verdict, count, from_fn,
 };
 
-/// The algorithms that run on any puzzle.
+/// The algorithms that run on any puzzle, and end only with an answer or at a limit.
 fn general() -> impl Iterator<Item = Algorithm> {
-    Algorithm::all().filter(|a| !matches!(a, Algorithm::Direct | Algorithm::Bidirectional))
+    Algorithm::all().filter(|a| {
+        !matches!(
+            a,
+            Algorithm::Direct
+                | Algorithm::Bidirectional
+                | Algorithm::DepthLimited
+                | Algorithm::HillClimbing
+        )
+    })
 }
 
 /// A graph on letters, as (from, to, cost), from `A` to `goal`.
@@ -557,4 +565,57 @@ fn listing_prepares_a_stronger_copy_that_the_first_search_did_not_use() {
     let (line, options) = (Line(Cell::new(true)), Options::new().algorithm(Algorithm::FastAstar));
     let listed = puzzlespace::analysis::optimal_solutions(&line, &options).unwrap();
     assert_eq!(Vec::from_iter(listed.map(|solution| solution.unwrap().length)), [270_000]);
+}
+
+#[test]
+fn the_names_that_people_type_are_understood() {
+    let typed = ["UCS", "Uniform-Cost", "ids", "dls", "GBFS", "A*", "ida*"];
+    let names = typed.map(|name| name.parse::<Algorithm>().unwrap().name());
+    assert_eq!(
+        names,
+        ["dijkstra", "dijkstra", "iddfs", "depth-limited", "greedy", "astar", "idastar"]
+    );
+}
+
+/// In a binary tree with no goal near the root, breadth-first search has cleared depth 3 after
+/// expanding the 7 nodes above it. A* with a constant estimate of 2 has then reached f = 3 + 2.
+#[test]
+fn a_stopped_search_gives_the_bound_that_is_worked_by_hand() {
+    let tree = from_fn(1_u64, |&n| [((), 2 * n), ((), 2 * n + 1)], |_| false).with_heuristic(|_| 2);
+    // Iterative deepening has made 1 + 3 expansions within its first two bounds.
+    let expected = [
+        ("bfs", 4),
+        ("fast-bfs", 4),
+        ("dijkstra", 3),
+        ("astar", 5),
+        ("fast-astar", 5),
+        ("iddfs", 2),
+        ("idastar", 4),
+        ("fast-idastar", 4),
+        ("greedy", 2),
+    ];
+    for (name, bound) in expected {
+        let outcome =
+            Search::new(&tree).algorithm(name.parse().unwrap()).max_expanded(7).run().unwrap();
+        assert_eq!(outcome.lower_bound, Some(bound), "{name}");
+    }
+    let dfs = Search::new(&tree).algorithm(Algorithm::Dfs).max_expanded(7).run().unwrap();
+    assert_eq!((dfs.lower_bound, dfs.closest), (None, None));
+}
+
+/// `B` looks best but leads to no goal; the only solution is A-C-D.
+#[test]
+fn hill_climbing_and_a_narrow_beam_stop_where_the_estimates_mislead() {
+    let puzzle =
+        arcs(&[('A', 'B', 1), ('A', 'C', 1), ('B', 'A', 1), ('C', 'D', 5)], 'D', &[3, 1, 2, 0]);
+    let run =
+        |algorithm, width| Search::new(&puzzle).algorithm(algorithm).width(width).run().unwrap();
+    for (algorithm, stop) in
+        [(Algorithm::HillClimbing, Stop::LocalMinimum), (Algorithm::Beam, Stop::Width)]
+    {
+        let outcome = run(algorithm, 1);
+        assert_eq!(outcome.verdict, Verdict::Stopped(stop));
+        assert_eq!(String::from_iter(outcome.closest.unwrap().path.states()), "AB");
+    }
+    assert_eq!(run(Algorithm::Beam, 2).solution().unwrap().cost, 6);
 }

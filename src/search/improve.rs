@@ -61,13 +61,20 @@ impl Pass<'_> {
         let checkpoint = |_: &mut Meter<'_>| puzzle.check_fault().map_err(|_| Cause::GaveUp);
         let observer = workspace.is_observed().then_some(&observe as _);
         let mut monitor = Monitor::new(meter.clone(), &checkpoint, observer);
+        let mut has_overflowed = false;
         let cause = loop {
             let found = beam.next_solution(&mut monitor);
             puzzle.check_fault()?;
             findings.raise_bound(beam.lower_bound, is_admissible);
-            match found {
-                Ok(path) => {
-                    findings.offer_solution(&workspace.keep(&path, PathKind::InformedSolution)?)
+            match found.map(|path| workspace.keep(&path, PathKind::InformedSolution)) {
+                Ok(Err(Error::CostOverflow)) => {
+                    // A cheaper solution may still come.
+                    has_overflowed = true;
+                    continue;
+                }
+                Ok(path) => findings.offer_solution(&path?),
+                Err(Cause::Exhausted) if has_overflowed && findings.best_cost().is_none() => {
+                    return Err(Error::CostOverflow);
                 }
                 Err(cause) => break cause,
             }
@@ -149,14 +156,13 @@ impl SideSearch {
     }
 
     /// The expansions that are not the beams'.
-    pub fn optimal_expansions(&self, meter: &Meter<'_>) -> u64 {
+    fn optimal_expansions(&self, meter: &Meter<'_>) -> u64 {
         meter.expanded - self.spent
     }
 
     /// Runs a beam if one is due. [`Cause::GaveUp`] means that the optimal search should go on.
     pub fn run_if_due(&mut self, pass: Pass<'_>, meter: &mut Meter<'_>) -> Result<Cause, Error> {
-        // A meter always checks at these counts, which keeps the run repeatable.
-        if self.optimal_expansions(meter) < self.due_at || !meter.expanded.is_multiple_of(1024) {
+        if self.optimal_expansions(meter) < self.due_at {
             return Ok(Cause::GaveUp);
         }
         self.add_credit(meter);

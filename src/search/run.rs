@@ -261,7 +261,9 @@ impl<'a> Run<'a> {
         problem: &'a dyn Problem,
         meter: &mut Meter<'_>,
     ) -> Result<Result<(), Cause>, Error> {
-        let Some(side) = &self.side else { return Ok(Ok(())) };
+        // A meter always checks at these counts, which keeps the run repeatable.
+        let is_turn = meter.expanded.is_multiple_of(1024);
+        let Some(side) = self.side.as_ref().filter(|_| is_turn) else { return Ok(Ok(())) };
         if self.findings.is_proved() {
             return Ok(Err(Cause::Solved));
         }
