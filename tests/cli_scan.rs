@@ -38,8 +38,8 @@ fn a_bad_combination_does_not_end_the_sweep() {
         let ran = run(&format!("{command} {JUGS} --scan 'a=0,2,2 2,3' --scan ab=5 --format csv"))
             .exits(2);
         let ran =
-            ran.complains("with a=0 ab=5").complains("with a=2 2 ab=5").prints(",scan_a,scan_ab\n");
-        assert!(ran.stdout.ends_with(",3,5\n") && ran.stdout.lines().count() == 3, "{ran:?}");
+            ran.complains("with a=0 ab=5").complains("with a=2 2 ab=5").prints(",scan_a,scan_ab,");
+        assert!(ran.stdout.contains(",3,5,") && ran.stdout.lines().count() == 3, "{ran:?}");
     }
 }
 

@@ -51,6 +51,7 @@ fn json_has_the_whole_length_and_the_first_steps() {
         "puzzle": "die-hard", "algorithm": "bfs", "status": "solved", "reason": null,
         "length": 6, "cost": 6, "guarantee": "fewest-moves", "start": "(0, 0)",
         "steps": [{"move": "fill B", "state": "(0, 5)", "cost": 1}],
+        "lower_bound": 6, "best": null, "closest": null,
     });
     assert_eq!(object, expected);
 }
@@ -68,7 +69,7 @@ fn csv_and_markdown_keep_a_name_as_text() {
     let sandbox = Sandbox::new();
     sandbox.write("=a,*b*.ron", DIE_HARD);
     sandbox.run("solve . -a bfs --format csv").exits(0).prints(
-        "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds\n\
+        "puzzle,algorithm,status,reason,length,cost,guarantee,expanded,generated,seconds,lower_bound,best_cost\n\
          \"'=a,*b*\",bfs,solved,,6,6,fewest-moves,",
     );
     let markdown = sandbox.run("solve . --format markdown").exits(0);

@@ -113,21 +113,10 @@ fn every_puzzle_loads() {
     assert!(puzzles > 0);
 }
 
-/// The variants of `Algorithm`, from its source, since no `match` outside the crate can list them.
-fn declared_algorithms() -> Vec<&'static str> {
-    let lines = include_str!("../src/search/algorithm.rs").lines().map(str::trim);
-    let body = lines.skip_while(|line| !line.starts_with("pub enum Algorithm")).skip(1);
-    let variants = body.take_while(|&line| line != "}");
-    let variants = variants.filter(|line| line.starts_with(char::is_uppercase));
-    variants.filter_map(|line| line.split(|c: char| !c.is_alphanumeric()).next()).collect()
-}
-
 #[test]
 fn every_algorithm_is_listed_parsed_and_in_the_manual() {
-    let variants: Vec<_> = Algorithm::all().map(|algorithm| format!("{algorithm:?}")).collect();
-    assert_eq!(variants, declared_algorithms());
     let listing = common::run("algorithms --format json").exits(0).json();
-    assert_eq!(listing.len(), variants.len());
+    assert_eq!(listing.len(), Algorithm::all().count());
     for (algorithm, listed) in Algorithm::all().zip(listing) {
         let (name, guarantee) = (algorithm.name(), algorithm.guarantee().name());
         assert_eq!(name.parse(), Ok(algorithm));

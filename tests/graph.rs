@@ -117,7 +117,8 @@ fn a_search_gives_each_listed_move_once_and_its_own_solution() {
             let route = ending.solution.iter().flat_map(|route| &route.edges);
             let solution = outcome.solution().into_iter().flat_map(|solution| solution.moves());
             assert!(route.map(|&edge| &graph[edge].action).eq(solution), "{case}");
-            assert_eq!(ending.unsolvable.is_some(), outcome.solution().is_none(), "{case}");
+            let is_unsolvable = matches!(outcome.verdict, puzzlespace::Verdict::Unsolvable(_));
+            assert_eq!(ending.unsolvable.is_some(), is_unsolvable, "{case}");
             for view in [View::Full, View::Tree, View::Solution] {
                 let mut svg = Vec::new();
                 explored.diagram(&puzzle).write_svg(view, &mut svg).unwrap();

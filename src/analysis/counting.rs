@@ -2,17 +2,17 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
 use petgraph::visit::{DfsPostOrder, VisitMap};
 
 use super::lazy_graph::LazyGraph;
+use super::natural::Natural;
 use crate::limits::Stop;
 use crate::run::Meter;
 use crate::space::{Id, ReachableSpace};
 
 /// A number of solutions, of any size. It displays as its digits, or as `infinitely many`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SolutionCount(Option<BigUint>);
+pub struct SolutionCount(Option<Natural>);
 
 impl SolutionCount {
     /// Whether a solution can go round a cycle of moves that cost nothing, as often as it likes.
@@ -22,7 +22,7 @@ impl SolutionCount {
 
     /// The number, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
-        self.0.as_ref()?.try_into().ok()
+        self.0.as_ref()?.to_u64()
     }
 }
 
@@ -72,15 +72,14 @@ pub(super) fn count_optimal(
     // A count may have as many digits as the space has layers. Going layer by layer holds few at once.
     goals_first.sort_by_key(|&id| to_goal[id as usize]);
 
-    let mut paths_to: foldhash::HashMap<Id, BigUint> =
-        starts().map(|id| (id, 1_u8.into())).collect();
-    let mut total = BigUint::default();
+    let mut paths_to: foldhash::HashMap<Id, Natural> = starts().map(|id| (id, 1.into())).collect();
+    let mut total = Natural::default();
     for id in goals_first.into_iter().rev() {
         meter.expand()?;
         let count = paths_to.remove(&id).unwrap_or_default();
         tight_links(id).for_each(|(to, _)| *paths_to.entry(to).or_default() += &count);
         if space.is_goal[id as usize] {
-            total += count;
+            total += &count;
         }
     }
     Ok(SolutionCount(Some(total)))

@@ -20,6 +20,7 @@ mod counting;
 mod distances;
 mod lazy_graph;
 mod listing;
+mod natural;
 mod shortest;
 mod simple_paths;
 mod solutions;
@@ -33,6 +34,7 @@ pub use counting::SolutionCount;
 pub use distances::{Distances, distances};
 #[cfg(feature = "cli")]
 pub(crate) use shortest::{UNREACHED, costs_to_goal};
+pub(crate) use solutions::SolutionStream;
 pub use solutions::{OptimalSolutions, optimal_solutions};
 pub(crate) use survey::survey;
 pub use survey::{Analysis, HardestStart, analyze};

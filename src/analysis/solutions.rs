@@ -7,7 +7,7 @@ use std::fmt;
 use super::Unfinished;
 use super::listing::Lister;
 use crate::puzzle::{Facts, Puzzle, Stronger};
-use crate::run::{Error, Solution, check_fault};
+use crate::run::{Error, Properties, Solution, Step};
 use crate::search::{
     Algorithm, Guarantee, Options, Outcome, SearchResult, Subscribers, Verdict, direct_steps,
     search,
@@ -26,12 +26,8 @@ type SolutionOf<P> = Solution<<P as Puzzle>::State, <P as Puzzle>::Move>;
 ///
 /// If a limit or a fault ends the list early, its last item is an error.
 pub struct OptimalSolutions<'a, P: Puzzle> {
-    puzzle: &'a P,
     outcome: Outcome<P::State, P::Move>,
-    numbered: Box<dyn Originals<P::State> + 'a>,
-    lister: Lister,
-    has_given_first: bool,
-    has_ended: bool,
+    stream: SolutionStream<'a, P>,
 }
 
 /// Searches for one optimal solution, and gives an iterator over all of them, that one first.
@@ -55,7 +51,174 @@ pub fn optimal_solutions<'a, P: Puzzle>(
     puzzle: &'a P,
     options: &Options,
 ) -> Result<OptimalSolutions<'a, P>, Error> {
-    Ok(OptimalSolutions::new(puzzle, options)?.1)
+    let stream = SolutionStream::new(puzzle, options)?;
+    let (path, overestimated) = (stream.first.clone(), stream.overestimated.clone());
+    let outcome = SearchResult { outcome: stream.progress.outcome.clone(), path, overestimated };
+    Ok(OptimalSolutions { outcome: outcome.into_outcome(), stream })
+}
+
+impl<P: Puzzle> OptimalSolutions<'_, P> {
+    /// How the search for the first solution ended: it says why a list is empty.
+    pub fn outcome(&self) -> &Outcome<P::State, P::Move> {
+        &self.outcome
+    }
+
+    /// Whether a cycle of free moves has been met on a solution, which makes them infinitely
+    /// many. `false` is final only at the end of the list.
+    pub fn has_met_free_cycle(&self) -> bool {
+        self.stream.progress.has_met_free_cycle()
+    }
+}
+
+impl<P: Puzzle> Iterator for OptimalSolutions<'_, P> {
+    type Item = Result<Solution<P::State, P::Move>, Unfinished>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.stream.next()
+    }
+}
+
+/// The part of a listing that holds states. It is compiled for each puzzle, so it stays thin.
+pub(crate) struct SolutionStream<'a, P: Puzzle> {
+    pub puzzle: &'a P,
+    /// The path in the outcome of the first search.
+    pub first: Option<SolutionOf<P>>,
+    pub overestimated: Option<P::State>,
+    numbered: Box<dyn Originals<P::State> + 'a>,
+    pub progress: Box<ListingProgress>,
+}
+
+impl<'a, P: Puzzle> SolutionStream<'a, P> {
+    pub fn new(puzzle: &'a P, options: &Options) -> Result<Self, Error> {
+        let (mut first, mut overestimated) = (None, None);
+        let progress = ListingProgress::new(options, Puzzle::facts(puzzle), &mut |options| {
+            let result = search(puzzle, options, Subscribers::NONE)?;
+            (first, overestimated) = (result.path, result.overestimated.or(overestimated.take()));
+            Ok(result.outcome)
+        })?;
+        let numbered: Box<dyn Originals<P::State>> =
+            match progress.wants_stronger().then(|| puzzle.stronger()).flatten() {
+                Some(stronger) if !Puzzle::facts(&stronger).heuristic_may_overestimate => {
+                    Box::new(Numbered::new(Box::new(stronger)))
+                }
+                _ => Box::new(Numbered::new(puzzle)),
+            };
+        Ok(Self { puzzle, first, overestimated, numbered, progress })
+    }
+
+    pub fn next(&mut self) -> Option<Result<SolutionOf<P>, Unfinished>> {
+        let mut found = None;
+        let ended = self.progress.advance(self.puzzle, self.numbered.registry(), &mut |path| {
+            let Some((first, path)) = self.first.as_ref().zip(path) else {
+                found.clone_from(&self.first);
+                return Ok(found.as_ref().map(|first| first.cost));
+            };
+            let states = self.numbered.originals(path);
+            if !is_same_path(self.puzzle, first, &states) {
+                found = Some(Solution::replay(self.puzzle, states, true)?);
+            }
+            Ok(found.as_ref().map(|solution| solution.cost))
+        });
+        ended.map(|()| found).transpose()
+    }
+}
+
+fn is_same_path<P: Puzzle>(puzzle: &P, first: &SolutionOf<P>, states: &[P::State]) -> bool {
+    let (held, mut rest) = (first.steps.iter().map(|step| &step.state), states[1..].iter());
+    if first.length + 1 != states.len() as u64 || first.start != states[0] {
+        false
+    } else if first.is_whole() {
+        held.zip(rest).all(|(held, state)| held == state)
+    } else {
+        let is_next = |step: Result<_, _>| {
+            step.is_ok_and(|step: Step<_, _>| rest.next() == Some(&step.state))
+        };
+        direct_steps(puzzle).is_some_and(|mut steps| steps.all(is_next))
+    }
+}
+
+/// Takes the first solution if it is given no path, or else the path unless that is the first
+/// solution again. It gives the cost of what it took.
+type TakeSolution<'a> = &'a mut dyn FnMut(Option<&[Id]>) -> Result<Option<u64>, Error>;
+
+/// The part of a listing that is the same for every puzzle.
+pub(crate) struct ListingProgress {
+    /// How the search for the first solution ended.
+    pub outcome: Outcome<(), ()>,
+    lister: Lister,
+    has_given_first: bool,
+    has_ended: bool,
+}
+
+impl ListingProgress {
+    fn new(
+        options: &Options,
+        facts: Facts,
+        search: &mut dyn FnMut(&Options) -> Result<Outcome<(), ()>, Error>,
+    ) -> Result<Box<Self>, Error> {
+        let mut lister = Lister::new(&options.limits);
+        let algorithm = sure_of_least_cost(options.algorithm, facts);
+        let options = options.clone().any_solution(false).algorithm(algorithm);
+        let mut outcome = search(&options)?;
+        if outcome.refuted_estimate.is_some()
+            && outcome.guarantee == Guarantee::None
+            && outcome.solution().is_some()
+        {
+            let blind = search(&options.algorithm(Algorithm::Dijkstra))?;
+            outcome = Outcome { refuted_estimate: outcome.refuted_estimate, ..blind };
+        }
+        lister.uses_heuristic =
+            outcome.refuted_estimate.is_none() && !facts.heuristic_may_overestimate;
+        lister.expanded = outcome.stats.expanded;
+        Ok(Box::new(Self { outcome, lister, has_given_first: false, has_ended: false }))
+    }
+
+    fn wants_stronger(&self) -> bool {
+        self.lister.uses_heuristic && self.lister.expanded >= EXPANSIONS_BEFORE_STRONGER
+    }
+
+    pub fn has_met_free_cycle(&self) -> bool {
+        self.lister.has_met_cycle()
+    }
+
+    /// Has the next solution taken, if there is one.
+    fn advance(
+        &mut self,
+        puzzle: &dyn Properties,
+        registry: &dyn StateRegistry,
+        take: TakeSolution<'_>,
+    ) -> Result<(), Unfinished> {
+        if std::mem::replace(&mut self.has_ended, true) {
+            return Ok(());
+        }
+        let has_taken = self.offer_paths(registry, take);
+        puzzle.check_fault().and_then(|()| registry.puzzle().check_fault())?;
+        self.has_ended = !has_taken?;
+        Ok(())
+    }
+
+    fn offer_paths(
+        &mut self,
+        registry: &dyn StateRegistry,
+        take: TakeSolution<'_>,
+    ) -> Result<bool, Unfinished> {
+        let least = match &self.outcome.verdict {
+            Verdict::Solved(first) => first.cost,
+            Verdict::Unsolvable(_) => return Ok(false),
+            Verdict::Stopped(stop) => return Err((*stop).into()),
+        };
+        if !std::mem::replace(&mut self.has_given_first, true) {
+            return Ok(take(None)?.is_some());
+        }
+        while let Some(path) = self.lister.next(registry, least)? {
+            match take(Some(&path))? {
+                Some(cost) if cost != least => return Err(Error::broken(OVERESTIMATES).into()),
+                Some(_) => return Ok(true),
+                None => {}
+            }
+        }
+        Ok(false)
+    }
 }
 
 fn sure_of_least_cost(algorithm: Algorithm, facts: Facts) -> Algorithm {
@@ -65,94 +228,6 @@ fn sure_of_least_cost(algorithm: Algorithm, facts: Facts) -> Algorithm {
         Guarantee::None => false,
     };
     if is_sure { algorithm } else { Algorithm::Auto }
-}
-
-impl<'a, P: Puzzle> OptimalSolutions<'a, P> {
-    /// Also gives the outcome of the first search without its states.
-    pub(crate) fn new(puzzle: &'a P, options: &Options) -> Result<(Outcome<(), ()>, Self), Error> {
-        let mut lister = Lister::new(&options.limits);
-        let options = options
-            .clone()
-            .any_solution(false)
-            .algorithm(sure_of_least_cost(options.algorithm, puzzle.facts()));
-        let mut first = search(puzzle, &options, Subscribers::NONE)?;
-        if first.overestimated.is_some() && options.algorithm != Algorithm::Auto {
-            let blind = search(puzzle, &options.algorithm(Algorithm::Dijkstra), Subscribers::NONE)?;
-            let outcome =
-                Outcome { refuted_estimate: first.outcome.refuted_estimate, ..blind.outcome };
-            first = SearchResult { outcome, path: blind.path, overestimated: first.overestimated };
-        }
-        lister.uses_heuristic =
-            first.overestimated.is_none() && !puzzle.facts().heuristic_may_overestimate;
-        lister.expanded = first.outcome.stats.expanded;
-        let is_hard = lister.uses_heuristic && lister.expanded >= EXPANSIONS_BEFORE_STRONGER;
-        let stronger = is_hard.then(|| puzzle.stronger()).flatten();
-        let numbered: Box<dyn Originals<P::State>> = match stronger {
-            Some(stronger) if !stronger.facts().heuristic_may_overestimate => {
-                Box::new(Numbered::new(Box::new(stronger)))
-            }
-            _ => Box::new(Numbered::new(puzzle)),
-        };
-        let (totals, outcome) = (first.outcome.clone(), first.into_outcome());
-        let (has_given_first, has_ended) = (false, false);
-        Ok((totals, Self { puzzle, outcome, numbered, lister, has_given_first, has_ended }))
-    }
-
-    /// How the search for the first solution ended: it says why a list is empty.
-    pub fn outcome(&self) -> &Outcome<P::State, P::Move> {
-        &self.outcome
-    }
-
-    /// Whether a cycle of free moves has been met on a solution, which makes them infinitely
-    /// many. `false` is final only at the end of the list.
-    pub fn has_met_free_cycle(&self) -> bool {
-        self.lister.has_met_cycle()
-    }
-
-    fn advance(&mut self) -> Result<Option<SolutionOf<P>>, Unfinished> {
-        let first = match &self.outcome.verdict {
-            Verdict::Solved(first) => first,
-            Verdict::Unsolvable(_) => return Ok(None),
-            Verdict::Stopped(stop) => return Err((*stop).into()),
-        };
-        if !std::mem::replace(&mut self.has_given_first, true) {
-            return Ok(Some(first.clone()));
-        }
-        while let Some(path) = self.lister.next(self.numbered.registry(), first.cost)? {
-            let states = self.numbered.originals(&path);
-            let is_first = if first.is_whole() {
-                first.states().eq(&states)
-            } else {
-                let steps = direct_steps(self.puzzle).into_iter().flatten().flatten();
-                first.start == states[0]
-                    && steps.map(|step| step.state).eq(states[1..].iter().cloned())
-            };
-            if !is_first {
-                let solution = Solution::replay(self.puzzle, states, true)?;
-                if solution.cost != first.cost {
-                    return Err(Error::broken(OVERESTIMATES).into());
-                }
-                return Ok(Some(solution));
-            }
-        }
-        Ok(None)
-    }
-}
-
-impl<P: Puzzle> Iterator for OptimalSolutions<'_, P> {
-    type Item = Result<Solution<P::State, P::Move>, Unfinished>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.has_ended {
-            return None;
-        }
-        let found = self.advance();
-        let sound =
-            check_fault(self.puzzle).and_then(|()| self.numbered.registry().puzzle().check_fault());
-        let item = sound.map_err(Unfinished::from).and(found).transpose();
-        self.has_ended = !matches!(item, Some(Ok(_)));
-        item
-    }
 }
 
 impl<P: Puzzle> fmt::Debug for OptimalSolutions<'_, P> {

@@ -149,7 +149,8 @@ impl Job<'_> {
             self.puzzle.listing(&self.options).map_err(|error| self.failure(error))?;
         let mut outcome = listing.outcome().clone();
         if outcome.solution().is_none() {
-            self.report(&outcome, Some(1)).write_shown(out, format, None)?;
+            let best = listing.best((self.args.show, SolveReport::is_drawn(format)));
+            self.report(&outcome, Some(1)).write_shown(out, format, best)?;
             return Ok(status(&outcome));
         }
         let mut listed = 0;

@@ -1,7 +1,7 @@
 //! The drivers over `pathfinding`: the textbook behaviour, and the oracle for the engine.
 //!
-//! The searches that users time most, from one start, run on the puzzle's own states. All others
-//! run on ids, a little more slowly, and so are compiled only once.
+//! The searches that users time most, from one start, run on the puzzle's own states if those are
+//! small. All others run on ids, a little more slowly, and so are compiled only once.
 
 mod adapter;
 mod best_first;
@@ -16,6 +16,9 @@ pub(crate) use bidirectional::bidirectional;
 pub(crate) use deepening::{depth_limited, idastar, iddfs};
 pub(crate) use on_ids::search_ids;
 pub(crate) use on_states::search_states;
+
+/// Beside a larger state, an id adds little to the time and the memory that a search takes.
+pub(crate) const MAX_STATE_BYTES: usize = 16;
 
 /// A search that stores every state that it meets.
 #[derive(Clone, Copy)]

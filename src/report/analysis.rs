@@ -30,11 +30,7 @@ impl AnalysisReport<'_> {
 
     /// What goes before the first report.
     pub fn header<'a>(format: Format, scans: impl Iterator<Item = &'a str>) -> String {
-        let header = Scanned::header(format, Self::FIELDS, scans, "");
-        // New columns go last, even after the scans', so that no released column moves.
-        header.strip_suffix('\n').map_or_else(String::new, |columns| {
-            format!("{columns},claims_hold,claims_counterexample\n")
-        })
+        Scanned::header(format, Self::FIELDS, scans, ",claims_hold,claims_counterexample")
     }
 
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {

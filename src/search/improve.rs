@@ -16,9 +16,10 @@ const INITIAL_MAX_DEPTH: u64 = 256;
 /// `auto` has proved hard after this many expansions.
 const EXPANSIONS_BEFORE_FIRST_BEAM: u64 = 1 << 15;
 /// When any solution will do, it turns to beams sooner.
-const EXPANSIONS_BEFORE_FIRST_BEAM_FOR_ANY: u64 = 1 << 10;
+const EXPANSIONS_BEFORE_FIRST_BEAM_FOR_ANY: u64 = 1 << 12;
 /// The beams get one expansion for this many of the optimal search: a fifth of them all.
 const OPTIMAL_PER_BEAM_EXPANSION: u64 = 4;
+const NARROW_WIDTH: u64 = 2;
 /// Beams that achieve nothing get less and less, down to this part of their share.
 const MAX_BACKOFF: u64 = 16;
 
@@ -132,6 +133,8 @@ pub(super) struct SideSearch {
     credit: u64,
     backoff: u64,
     max_depth: u64,
+    /// Whether the last wide beam was cut off by `max_depth`.
+    has_reached_max_depth: bool,
     /// Lowered when a beam runs out of memory.
     max_width: u64,
     wants_any: bool,
@@ -150,6 +153,7 @@ impl SideSearch {
             credit: 0,
             backoff: 1,
             max_depth: INITIAL_MAX_DEPTH,
+            has_reached_max_depth: true,
             max_width: u64::MAX,
             wants_any,
         }
@@ -167,38 +171,49 @@ impl SideSearch {
         }
         self.add_credit(meter);
         let findings = pass.findings;
-        let best = findings.best.get();
-        let max_depth = match best {
+        let achieved =
+            || (findings.best_cost(), findings.closest.get().map(|(_, estimate)| estimate));
+        let (before, mut cause) = (achieved(), Cause::GaveUp);
+        if findings.best_cost().is_none() && self.has_reached_max_depth {
+            // Solutions may be very long, which only a narrow beam can afford.
+            cause = self.run(pass, NARROW_WIDTH, self.credit / NARROW_WIDTH / 4, meter)?.cause;
+        }
+        let max_depth = match findings.best.get() {
             Some(best) if pass.problem.puzzle().facts().unit_costs => best.length,
-            _ => self.max_depth,
+            Some(best) => self.max_depth.max(best.length + best.length / 4),
+            None => self.max_depth,
         };
         let width = (self.credit / max_depth.max(1)).min(self.max_width);
-        if width == 0 {
-            return Ok(Cause::GaveUp);
+        if cause == Cause::GaveUp && width > 0 {
+            let ending = self.run(pass, width, max_depth, meter)?;
+            (cause, self.has_reached_max_depth) = (ending.cause, ending.has_reached_max_depth);
+            if ending.has_reached_max_depth && findings.best_cost().is_none() {
+                self.max_depth += self.max_depth / 2;
+            }
         }
+        self.backoff = if achieved() == before { MAX_BACKOFF.min(2 * self.backoff) } else { 1 };
+        Ok(cause)
+    }
 
+    fn run(
+        &mut self,
+        pass: Pass<'_>,
+        width: u64,
+        max_depth: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<PassEnding, Error> {
         // With a budget of its own, a beam that runs out of memory does not end the whole run.
         let budget = meter.budget.fork();
         let mut beam_meter = Meter::new(&budget, "improving the solution");
         beam_meter.continue_from(meter);
-        let achieved =
-            || (findings.best_cost(), findings.closest.get().map(|(_, estimate)| estimate));
-        let before = achieved();
-        let ending = pass.run(width, max_depth, &mut beam_meter)?;
+        let mut ending = pass.run(width, max_depth, &mut beam_meter)?;
         let expanded = beam_meter.expanded - meter.expanded;
         meter.continue_from(&beam_meter);
         (self.spent, self.credit) = (self.spent + expanded, self.credit.saturating_sub(expanded));
-        self.backoff = if achieved() == before { MAX_BACKOFF.min(2 * self.backoff) } else { 1 };
-        if ending.has_reached_max_depth && findings.best_cost().is_none() {
-            self.max_depth += self.max_depth / 2;
+        if let Cause::Stopped(Stop::Memory | Stop::States) = ending.cause {
+            (self.max_width, ending.cause) = (width / 4, Cause::GaveUp);
         }
-        Ok(match ending.cause {
-            Cause::Stopped(Stop::Memory | Stop::States) => {
-                self.max_width = width / 4;
-                Cause::GaveUp
-            }
-            cause => cause,
-        })
+        Ok(ending)
     }
 
     /// Credits the beams with their share of the expansions since the last, and plans the next.

@@ -121,9 +121,13 @@ fn all_drivers<P: Puzzle>(
 ) -> Option<Ending<States<P>>> {
     match driver {
         Driver::Reference(search) => {
-            let mut starts = puzzle.starts().into_iter();
-            let only_start = starts.next().filter(|_| starts.next().is_none())?;
-            Some(reference::search_states(search, puzzle, only_start, monitor))
+            // The condition is constant, so that none of this is compiled for larger states.
+            if const { size_of::<P::State>() <= reference::MAX_STATE_BYTES } {
+                let mut starts = puzzle.starts().into_iter();
+                let only_start = starts.next().filter(|_| starts.next().is_none())?;
+                return Some(reference::search_states(search, puzzle, only_start, monitor));
+            }
+            None
         }
         Driver::FastBfs => Some(engine::bfs(puzzle, monitor)),
         _ => informed_engines(puzzle, driver, is_informed, monitor),
