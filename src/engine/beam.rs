@@ -133,19 +133,18 @@ impl<'a> Beam<'a> {
         Ok(goal)
     }
 
-    /// Records a path to `id` if it is the cheapest so far, and gives `id` if that is a goal.
+    /// Records a path to `id` if it is the cheapest so far, and gives `id` if that is a goal
+    /// that beats the last.
     fn reach(&mut self, id: Id, parent: Id, g: Cost) -> Option<Id> {
         if self.nodes.len() <= id as usize {
             self.nodes.resize(id as usize + 1, SearchNode { g: 0, parent: 0, is_reached: false });
         }
         let node = &mut self.nodes[id as usize];
-        if node.is_reached && node.g <= g
-            || self.settings.cost_to_beat.is_some_and(|cost| cost <= g)
-        {
+        if node.is_reached && node.g <= g {
             return None;
         }
         *node = SearchNode { g, parent, is_reached: true };
-        if self.registry.is_goal(id) {
+        if self.may_beat(g) && self.registry.is_goal(id) {
             self.settings.cost_to_beat = Some(g);
             return Some(id);
         }

@@ -1,81 +1,59 @@
 //! What best-first searches add to `pathfinding`'s A*: the path to the least estimate, and a bound.
 //!
-//! `pathfinding` gives the path to one state only. So each key also names the expansion that first
-//! generated it, and the expanded keys are kept in a list.
+//! `pathfinding` gives the path to one state only, and a parent in each key would slow its table. So
+//! the states that it opens and expands are logged in order, and a path is read back from the log.
 
 use std::cell::{Cell, RefCell};
-use std::hash::{Hash, Hasher};
 
 use crate::puzzle::Cost;
 
-const NO_PARENT: u32 = u32::MAX;
-
-/// A key of `pathfinding`'s table. `parent` takes no part in equality.
-#[derive(Clone)]
-pub(super) struct WithParent<K> {
-    pub key: K,
-    /// An index among the expansions of a [`ClosestTracker`].
-    pub parent: u32,
-}
-
-impl<K> WithParent<K> {
-    pub fn root(key: K) -> Self {
-        Self { key, parent: NO_PARENT }
-    }
-}
-
-impl<K: PartialEq> PartialEq for WithParent<K> {
-    fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
-    }
-}
-
-impl<K: Eq> Eq for WithParent<K> {}
-
-impl<K: Hash> Hash for WithParent<K> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.key.hash(hasher);
-    }
-}
-
 pub(super) struct ClosestTracker<K> {
-    expanded: RefCell<Vec<WithParent<K>>>,
-    closest: RefCell<Option<WithParent<K>>>,
-    least_estimate: Cell<Cost>,
+    /// Every state that was opened, each time that it was.
+    opened: RefCell<Vec<K>>,
+    /// Every state that was expanded, with the length that `opened` had then.
+    expanded: RefCell<Vec<(K, usize)>>,
+    /// The least estimate so far, and its index in `opened`. Once that estimate is 0 no state can
+    /// be closer, and nothing more is logged.
+    closest: Cell<(Cost, usize)>,
 }
 
-impl<K: Clone> ClosestTracker<K> {
-    pub fn new() -> Self {
-        let (expanded, closest) = Default::default();
-        Self { expanded, closest, least_estimate: Cell::new(Cost::MAX) }
-    }
-
-    /// Notes an expansion, and gives the `parent` of the keys that it generates. Once an estimate
-    /// of 0 has been met, no state can be closer, and nothing more is kept.
-    #[inline]
-    pub fn expand(&self, node: &WithParent<K>) -> u32 {
-        let mut expanded = self.expanded.borrow_mut();
-        if self.least_estimate.get() == 0 || expanded.len() == NO_PARENT as usize {
-            self.least_estimate.set(0);
-            return NO_PARENT;
-        }
-        expanded.push(node.clone());
-        expanded.len() as u32 - 1
+impl<K: Clone + Eq> ClosestTracker<K> {
+    /// The search begins at `root`, which `pathfinding` expands without estimating it.
+    pub fn new(root_estimate: Cost) -> Self {
+        let (opened, expanded) = Default::default();
+        Self { opened, expanded, closest: Cell::new((root_estimate, usize::MAX)) }
     }
 
     #[inline]
-    pub fn note(&self, node: &WithParent<K>, estimate: Cost) {
-        if estimate < self.least_estimate.get() {
-            self.least_estimate.set(estimate);
-            self.closest.replace(Some(node.clone()));
+    pub fn note_expanded(&self, key: &K) {
+        if self.closest.get().0 > 0 {
+            self.expanded.borrow_mut().push((key.clone(), self.opened.borrow().len()));
         }
     }
 
+    #[inline]
+    pub fn note_opened(&self, key: &K, estimate: Cost) {
+        if self.closest.get().0 > 0 {
+            let mut opened = self.opened.borrow_mut();
+            if estimate < self.closest.get().0 {
+                self.closest.set((estimate, opened.len()));
+            }
+            opened.push(key.clone());
+        }
+    }
+
+    /// Walks the log backwards once: from an opening to the expansion that made it, and from there
+    /// to the last opening of that expanded state.
+    #[inline(never)]
     pub fn closest_path(&self) -> Option<Vec<K>> {
-        let (expanded, closest) = (self.expanded.borrow(), self.closest.borrow());
-        let parent = |node: &&WithParent<K>| expanded.get(node.parent as usize);
-        let nodes = std::iter::successors(Some(closest.as_ref()?), parent);
-        let mut path: Vec<K> = nodes.map(|node| node.key.clone()).collect();
+        let (opened, expanded) = (self.opened.borrow(), self.expanded.borrow());
+        let mut opening = Some(self.closest.get().1);
+        let mut path = vec![opened.get(opening?)?.clone()];
+        while let Some(index) = opening {
+            let (parent, before) = &expanded[expanded.partition_point(|it| it.1 <= index) - 1];
+            path.push(parent.clone());
+            opening = opened[..*before].iter().rposition(|key| key == parent);
+        }
         path.reverse();
         Some(path)
     }

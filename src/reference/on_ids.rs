@@ -4,9 +4,10 @@ use pathfinding::prelude as textbook;
 
 use super::GraphSearch;
 use super::adapter::{Adapter, breadth_first_bound};
-use super::best_first::{ClosestTracker, WithParent, bound_from_priority};
+use super::best_first::{ClosestTracker, bound_from_priority};
 use super::cost::Saturating;
 use crate::limits::Budget;
+use crate::puzzle::Cost;
 use crate::run::{Ending, ExpansionKind, Monitor};
 use crate::space::{Id, Link, StateRegistry};
 
@@ -62,32 +63,32 @@ impl Run<'_, '_> {
 
     fn best_first(&self, g_weight: u64, h_weight: u64) -> Ending<Vec<Id>> {
         let scaled = |cost: u64, weight: u64| Saturating(u128::from(cost) * u128::from(weight));
-        let tracker = ClosestTracker::new();
-        let successors = |node: &WithParent<Id>| {
-            let (id, parent) = (node.key, tracker.expand(node));
+        let tracker = ClosestTracker::new(if h_weight == 0 { 0 } else { Cost::MAX });
+        let successors = |&id: &Id| {
+            tracker.note_expanded(&id);
             let links = match id {
                 ROOT => self.starts.clone(),
                 _ => self.adapter.expand_to_the_end(&id, |links| {
                     self.registry.successors(id, links, self.budget)
                 }),
             };
-            let child = move |(key, cost)| (WithParent { key, parent }, scaled(cost, g_weight));
-            links.into_iter().map(child)
+            links.into_iter().map(move |(to, cost)| (to, scaled(cost, g_weight)))
         };
-        let estimate = |node: &WithParent<Id>| {
-            if node.key == ROOT || !self.check_among_starts(node.key) {
+        let estimate = |id: Id| if h_weight == 0 { 0 } else { self.registry.estimate(id) };
+        let open = |&id: &Id| {
+            if !self.check_among_starts(id) {
                 return Saturating(0);
             }
-            let estimate = if h_weight == 0 { 0 } else { self.registry.estimate(node.key) };
-            tracker.note(node, estimate);
+            let estimate = estimate(id);
+            tracker.note_opened(&id, estimate);
             scaled(estimate, h_weight)
         };
-        let root = WithParent::root(ROOT);
-        let found = textbook::astar(&root, successors, estimate, |node| self.is_goal(node.key));
-        let priority = found.as_ref().and_then(|(path, g)| Some((*g + estimate(path.last()?)).0));
+        let (path, g) = textbook::astar(&ROOT, successors, open, |&id| self.is_goal(id)).unzip();
+        let last = path.as_ref().and_then(|path| path.last()).filter(|&&last| last != ROOT);
+        let priority = last.zip(g).map(|(&last, g)| (g + scaled(estimate(last), h_weight)).0);
         let bound = priority.map(|priority| bound_from_priority(priority, g_weight, h_weight));
         self.adapter
-            .ending(found.map(|(path, _)| path.into_iter().map(|node| node.key).collect()))
+            .ending(path)
             .or_closest(|| tracker.closest_path())
             .with_bound(self.adapter.frontier_bound(bound))
     }

@@ -7,7 +7,7 @@ use pathfinding::prelude as textbook;
 
 use super::GraphSearch;
 use super::adapter::{Adapter, breadth_first_bound};
-use super::best_first::{ClosestTracker, WithParent};
+use super::best_first::ClosestTracker;
 use super::cost::Saturating;
 use crate::puzzle::Puzzle;
 use crate::run::{Ending, ExpansionKind, Monitor};
@@ -58,25 +58,27 @@ impl<P: Puzzle> Run<'_, '_, P> {
 
     #[inline(never)]
     fn best_first(&self, start: Key<P>, g_weight: u64, h_weight: u64) -> Ending<Vec<Key<P>>> {
-        let (start, tracker) = (WithParent::root(start), ClosestTracker::new());
-        let successors = |node: &WithParent<Key<P>>| {
-            let (Key(state), parent) = (&node.key, tracker.expand(node));
-            self.adapter.expand_to_the_end(state, |children| {
-                self.puzzle.moves(state, |action, next| {
-                    let cost = self.puzzle.cost(state, &action) * g_weight;
-                    children.push((WithParent { key: Key(next), parent }, Saturating(cost)));
+        let estimate =
+            |Key(state): &Key<P>| if h_weight == 0 { 0 } else { self.puzzle.heuristic(state) };
+        let tracker = ClosestTracker::new(estimate(&start));
+        let successors = |key: &Key<P>| {
+            tracker.note_expanded(key);
+            self.adapter.expand_to_the_end(&key.0, |children| {
+                self.puzzle.moves(&key.0, |action, next| {
+                    let cost = self.puzzle.cost(&key.0, &action) * g_weight;
+                    children.push((Key(next), Saturating(cost)));
                 });
                 Ok(())
             })
         };
-        let estimate = |node: &WithParent<Key<P>>| {
-            let estimate = if h_weight == 0 { 0 } else { self.puzzle.heuristic(&node.key.0) };
-            tracker.note(node, estimate);
+        let open = |key: &Key<P>| {
+            let estimate = estimate(key);
+            tracker.note_opened(key, estimate);
             Saturating(estimate)
         };
-        let found = textbook::astar(&start, successors, estimate, |node| self.is_goal(&node.key));
-        let bound = found.as_ref().and_then(|(path, g)| Some((*g + estimate(path.last()?)).0));
-        let path = found.map(|(path, _)| path.into_iter().map(|node| node.key).collect());
+        let (path, g) = textbook::astar(&start, successors, open, |key| self.is_goal(key)).unzip();
+        let last = path.as_ref().and_then(|path| path.last());
+        let bound = last.zip(g).map(|(last, Saturating(g))| g.saturating_add(estimate(last)));
         self.adapter
             .ending(path)
             .or_closest(|| tracker.closest_path())

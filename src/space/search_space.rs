@@ -218,7 +218,9 @@ impl SearchSpace {
             while self.node(id).times_open > 0 {
                 self.close(id);
             }
-            self.nodes[id as usize] = SearchNode::default();
+            // The parent stays, so that a state which is not reached again keeps a place in the tree.
+            let node = &mut self.nodes[id as usize];
+            (node.is_reached, node.is_on_path) = (false, false);
         }
     }
 
