@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod closures;
+mod derive;
 mod describe;
 mod drawing;
 mod facts;
@@ -11,6 +12,7 @@ use std::hash::Hash;
 
 pub use capabilities::{Direct, Ranking, Reverse, Stronger};
 pub use closures::{FnPuzzle, from_fn};
+pub(crate) use derive::{Derive, Gain, Stage};
 pub use describe::Describe;
 #[cfg(feature = "cli")]
 pub(crate) use drawing::Role;
@@ -158,6 +160,12 @@ pub trait Puzzle {
     /// [`Algorithm::Auto`](crate::Algorithm) switches to it when a short search has failed.
     fn stronger(&self) -> Option<impl Stronger<Self::State>> {
         None::<Infallible>
+    }
+
+    /// How the puzzle derives aids to its own search. Only this crate can implement it.
+    #[doc(hidden)]
+    fn deriver(&self) -> Option<&dyn Derive> {
+        None
     }
 
     /// What has gone wrong inside the puzzle, such as a division by zero.

@@ -79,7 +79,10 @@ impl Comparison<'_> {
         let mut rows = self.rows.iter().map(|row| self.cells(row));
         match format {
             Format::Json => self.rows.iter().try_for_each(|row| {
-                self.record(row).with_refuted_estimate(&row.outcome).write(out, format)
+                self.record(row)
+                    .with_refuted_estimate(&row.outcome)
+                    .with_derived(&row.outcome)
+                    .write(out, format)
             }),
             Format::Csv => self.rows.iter().try_for_each(|row| self.record(row).write(out, format)),
             Format::Text => {

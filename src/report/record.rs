@@ -129,6 +129,14 @@ impl<'a> Record<'a> {
         if refuted.is_some() { self.with_record("refuted_estimate", refuted) } else { self }
     }
 
+    /// Adds what the puzzle derived, if it derived anything. For JSON only.
+    pub(super) fn with_derived(self, outcome: &Outcome<(), ()>) -> Self {
+        match &outcome.derived {
+            Some(derived) => self.with("derived", derived.as_str()),
+            None => self,
+        }
+    }
+
     /// The header row of a table of records like this one.
     fn header(&self, format: Format) -> String {
         let names: Vec<_> = self.0.iter().map(|(name, _)| &**name).collect();

@@ -225,6 +225,7 @@ impl SolveReport<'_> {
             .with_record("best", best)
             .with_record("closest", closest)
             .with_refuted_estimate(outcome)
+            .with_derived(outcome)
             .write(out, Format::Json)
     }
 }

@@ -16,7 +16,9 @@ pub(super) struct RunSummary<'a> {
 
 impl RunSummary<'_> {
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        [Some(self.verdict()), self.warning(), Some(self.effort()), self.advice()]
+        let derived = self.outcome.derived.as_ref();
+        let derived = derived.map(|aids| format!("Derived from the rules: {aids}."));
+        [Some(self.verdict()), self.warning(), Some(self.effort()), derived, self.advice()]
             .into_iter()
             .flatten()
     }

@@ -14,6 +14,7 @@ pub(crate) struct Config {
     pub(super) heuristic: Option<String>,
     #[serde(default)]
     pub(super) admissible: bool,
+    pub(super) derive: Option<bool>,
 }
 
 #[derive(Deserialize)]

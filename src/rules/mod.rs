@@ -30,6 +30,8 @@ mod compile;
 
 mod puzzle;
 
+mod derived;
+
 #[cfg(test)]
 mod tests;
 

@@ -13,6 +13,8 @@ pub(super) struct Model {
     pub always: Option<TypedExpr>,
     pub heuristic: Option<TypedExpr>,
     pub is_admissible: bool,
+    /// Whether every informed algorithm derives, or none. By default only some do.
+    pub derive: Option<bool>,
 }
 
 /// The names and the variables that a `TypedExpr` refers to by index.

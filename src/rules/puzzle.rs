@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::model::{Model, Rule, TypedExpr};
 use super::run::program::Program;
 use super::value::{Type, Value};
+use crate::puzzle::Derive;
 use crate::{Cell, Cost, Describe, Drawing, Facts, Invalid, Puzzle, Ranking};
 
 /// No machine has the memory for a bit array over more ranks.
@@ -194,6 +195,10 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
         let mut sizes = self.compiled.layout.fields.iter().map(|field| field.span.checked_add(1));
         let size = sizes.try_fold(1_u64, |all, size| all.checked_mul(size?))?;
         (size <= MAX_RANKS).then_some(MixedRadix { layout: &self.compiled.layout, size })
+    }
+
+    fn deriver(&self) -> Option<&dyn Derive> {
+        (self.compiled.model.derive != Some(false)).then_some(self)
     }
 
     fn fault(&self) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::{Error, check_fault};
 use crate::limits::{Budget, Stop};
-use crate::puzzle::{Cost, Facts, Puzzle};
+use crate::puzzle::{Cost, Derive, Facts, Puzzle};
 
 /// Lets code that is not generic ask a [`Puzzle`] about itself.
 pub(crate) trait Properties {
@@ -13,6 +13,7 @@ pub(crate) trait Properties {
     /// Calls `visit` with the estimate at each start, until it returns `false`.
     fn visit_start_estimates(&self, visit: &mut dyn FnMut(Cost) -> bool);
     fn prepare(&self, budget: &Budget) -> Result<(), Stop>;
+    fn deriver(&self) -> Option<&dyn Derive>;
     fn check_fault(&self) -> Result<(), Error>;
     /// The size of a state, without what it owns on the heap.
     fn state_bytes(&self) -> usize;
@@ -45,6 +46,10 @@ impl<P: Puzzle> Properties for P {
 
     fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
         Puzzle::prepare(self, budget)
+    }
+
+    fn deriver(&self) -> Option<&dyn Derive> {
+        Puzzle::deriver(self)
     }
 
     fn check_fault(&self) -> Result<(), Error> {

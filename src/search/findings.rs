@@ -13,7 +13,7 @@ use crate::puzzle::{Cost, Facts};
 pub(super) struct Findings<'a> {
     paths: &'a dyn Paths,
     budget: &'a Budget,
-    facts: Facts,
+    facts: Cell<Facts>,
     pub best: Cell<Option<PathSummary>>,
     /// The path to the least estimate, with that estimate.
     pub closest: Cell<Option<(PathSummary, Cost)>>,
@@ -34,12 +34,20 @@ pub(super) struct PathSummary {
 impl<'a> Findings<'a> {
     pub fn new(paths: &'a dyn Paths, facts: Facts, budget: &'a Budget) -> Self {
         let (best, closest, blind_bound, informed_bound, refuted) = Default::default();
+        let facts = Cell::new(facts);
         Self { paths, budget, facts, best, closest, blind_bound, informed_bound, refuted }
     }
 
     /// Whether the heuristic is declared never to overestimate, and has not been caught doing so.
     pub fn trusts_heuristic(&self) -> bool {
-        !self.facts.heuristic_may_overestimate && self.refuted.borrow().is_none()
+        !self.facts.get().heuristic_may_overestimate && self.refuted.borrow().is_none()
+    }
+
+    /// Takes in what the puzzle has derived about itself.
+    pub fn update_facts(&self, facts: Facts) {
+        if self.facts.replace(facts).heuristic_may_overestimate {
+            self.informed_bound.set(0);
+        }
     }
 
     pub fn best_cost(&self) -> Option<Cost> {
@@ -48,7 +56,7 @@ impl<'a> Findings<'a> {
 
     pub fn lower_bound(&self) -> Cost {
         let informed = if self.trusts_heuristic() { self.informed_bound.get() } else { 0 };
-        let only_cost = self.best_cost().filter(|_| self.facts.solutions_cost_the_same);
+        let only_cost = self.best_cost().filter(|_| self.facts.get().solutions_cost_the_same);
         only_cost.unwrap_or(informed.max(self.blind_bound.get()))
     }
 

@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod auto;
+mod deriving;
 mod drive;
 mod expansion;
 mod findings;

@@ -29,6 +29,8 @@ pub struct Outcome<S, M> {
     /// An estimate that a solution has shown to be too high. A search that relied on the heuristic
     /// then guarantees nothing, and [`Algorithm::Auto`] has searched again without it.
     pub refuted_estimate: Option<RefutedEstimate<S>>,
+    /// What a `Rules` puzzle worked out to help its search, in words.
+    pub derived: Option<String>,
 }
 
 /// The state with the least estimate that a search met.
@@ -139,6 +141,7 @@ impl<S, M> SearchResult<S, M> {
             best,
             closest,
             refuted_estimate,
+            derived,
         } = self.outcome;
         let mut path = self.path;
         let best = best.and_then(|_| path.take());
@@ -161,6 +164,7 @@ impl<S, M> SearchResult<S, M> {
             best,
             closest,
             refuted_estimate,
+            derived,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::deriving::{self, Deriving};
 use super::drive::drive;
 use super::findings::Findings;
 use super::improve::{Pass, SIDE_ALGORITHM, SideSearch, Widening};
@@ -32,6 +33,7 @@ pub(super) fn may_use_stronger(options: &Options) -> bool {
 
 pub(super) fn run(subject: Subject<'_>, options: &Options) -> Result<Conclusion, Error> {
     let (budget, puzzle) = (Budget::new(&options.limits), subject.plain.puzzle());
+    puzzle.deriver().inspect(|deriver| deriver.reset());
     let findings = Findings::new(subject.paths, puzzle.facts(), &budget);
     let has_side_search = options.algorithm == Algorithm::Auto && options.has_side_search;
     let mut run = Run {
@@ -40,6 +42,7 @@ pub(super) fn run(subject: Subject<'_>, options: &Options) -> Result<Conclusion,
         findings: &findings,
         meter: Meter::new(&budget, "searching"),
         side: has_side_search.then(|| RefCell::new(SideSearch::new(options.any_solution))),
+        deriving: Deriving::new(puzzle, options, &findings),
         algorithm: options.algorithm,
         is_informed: false,
         is_heuristic_used: false,
@@ -51,6 +54,7 @@ pub(super) fn run(subject: Subject<'_>, options: &Options) -> Result<Conclusion,
     let cause = if proof.is_some() { Ok(Cause::Exhausted) } else { run.solve() };
     // A fault explains whatever else went wrong, so it comes first.
     puzzle.check_fault()?;
+    let proof = proof.or_else(|| run.derived_proof());
     Ok(run.conclude(cause?, proof))
 }
 
@@ -60,6 +64,7 @@ struct Run<'a> {
     findings: &'a Findings<'a>,
     meter: Meter<'a>,
     side: Option<RefCell<SideSearch>>,
+    deriving: Option<Deriving<'a>>,
     /// The algorithm at work, which is never `auto`.
     algorithm: Algorithm,
     /// Whether it uses the heuristic.
@@ -85,7 +90,14 @@ impl<'a> Run<'a> {
 
     fn solve(&mut self) -> Result<Cause, Error> {
         let plain = self.subject.plain;
+        if let (Algorithm::Beam | Algorithm::HillClimbing, Some(deriving)) =
+            (self.algorithm, &self.deriving)
+            && let Err(stop) = deriving.run_once(&self.meter)
+        {
+            return Ok(stop.into());
+        }
         match self.algorithm {
+            _ if self.derived_proof().is_some() => Ok(Cause::Exhausted),
             Algorithm::Direct => {
                 let solution =
                     self.subject.paths.keep_direct().ok_or_else(no_direct_solution)??;
@@ -108,6 +120,12 @@ impl<'a> Run<'a> {
     fn anytime(&mut self) -> Result<Cause, Error> {
         let (mut widening, mut restarts) = (Widening::new(), false);
         loop {
+            if let Some(Err(stop)) = self.deriving.as_ref().map(|it| it.run_if_due(&self.meter)) {
+                return Ok(stop.into());
+            }
+            if self.derived_proof().is_some() {
+                return Ok(Cause::Exhausted);
+            }
             let is_long = self.meter.expanded >= auto::EXPANSIONS_BEFORE_BUILDING_TABLES;
             let problem = self.trusted_stronger().filter(|_| is_long).unwrap_or(self.subject.plain);
             if let Err(stop) = self.prepare(problem) {
@@ -134,6 +152,15 @@ impl<'a> Run<'a> {
         }
         let stronger = self.trusted_stronger().filter(|_| self.is_informed);
         let mut cause = self.attempt(plain, stronger, false)?;
+        while cause == Cause::GaveUp
+            && self.deriving.as_ref().is_some_and(|it| it.wants_restart.take())
+        {
+            if self.derived_proof().is_some() {
+                return Ok(Cause::Exhausted);
+            }
+            self.choose_algorithm();
+            cause = self.attempt(plain, None, true)?;
+        }
         if cause == Cause::GaveUp
             && !self.is_misled()
             && let Some(stronger) = stronger
@@ -147,6 +174,22 @@ impl<'a> Run<'a> {
             cause = self.attempt(plain, None, true)?;
         }
         Ok(cause)
+    }
+
+    /// A proof of no solution that the puzzle has derived during the run.
+    fn derived_proof(&self) -> Option<String> {
+        let puzzle = self.subject.plain.puzzle();
+        puzzle.deriver().filter(|_| self.options.use_proof)?;
+        puzzle.proof_of_no_solution()
+    }
+
+    /// Gives `auto` a stage of deriving when one is due. An error ends the search at work.
+    fn derive_beside(&self, meter: &Meter<'_>) -> Result<(), Cause> {
+        // A meter always checks at multiples of 1024, which keeps the run repeatable.
+        let is_turn = self.is_auto() && meter.expanded.is_multiple_of(1024);
+        let Some(deriving) = self.deriving.as_ref().filter(|_| is_turn) else { return Ok(()) };
+        deriving.run_if_due(meter)?;
+        if deriving.wants_restart.get() { Err(Cause::GaveUp) } else { Ok(()) }
     }
 
     fn trusted_stronger(&self) -> Option<&'a dyn Problem> {
@@ -208,6 +251,7 @@ impl<'a> Run<'a> {
             if probe.as_ref().is_some_and(|probe| probe.borrow_mut().proves_no_goal(meter)) {
                 return Err(Cause::Exhausted);
             }
+            self.derive_beside(meter)?;
             self.search_beside(problem, meter).unwrap_or_else(|error| {
                 side_error.set(Some(error));
                 Err(Cause::GaveUp)
@@ -322,6 +366,7 @@ impl<'a> Run<'a> {
                 estimate,
             }),
             refuted_estimate: findings.refuted.take(),
+            derived: deriving::describe(self.subject.plain.puzzle()),
         };
         (outcome, solution.or(best).or(closest.map(|(path, _)| path)).map(|path| path.index))
     }

@@ -35,7 +35,7 @@ pub(super) fn check(config: &Config) -> Result<Model, Invalid> {
     let always = optional("always", &config.always, &Type::Bool)?;
     let heuristic = optional("heuristic", &config.heuristic, &Type::Number)?;
     let (symbols, is_admissible) = (checker.symbols, config.admissible);
-    Ok(Model { symbols, rules, goal, always, heuristic, is_admissible })
+    Ok(Model { symbols, rules, goal, always, heuristic, is_admissible, derive: config.derive })
 }
 
 /// Applies `work` to each item of the list in `field`, and points an error at its item.

@@ -1,0 +1,39 @@
+//! How a run has a puzzle work out aids to its own search, in stages. Only `Rules` does.
+
+use super::Cost;
+use crate::limits::{Budget, Stop};
+
+/// A puzzle that improves its own heuristic, facts and proof of no solution while it is searched.
+///
+/// The crate does not export this trait, so no other crate can name or implement it.
+pub trait Derive {
+    /// Forgets what earlier stages gave, so that a second run repeats the first.
+    fn reset(&self);
+
+    /// Derives what the stage's allowance permits. What it finds shows in the puzzle's methods.
+    fn derive(&self, stage: &Stage, budget: &Budget) -> Result<Gain, Stop>;
+
+    /// A phrase for each aid in use, such as "3 pattern tables (41 moves at least)".
+    fn aids(&self) -> Vec<String>;
+}
+
+/// What a run asks of one stage.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    /// The work that it may do, in units of about the work of generating one move.
+    pub allowance: u64,
+    /// The lower bound that the search has proved without it.
+    pub lower_bound: Cost,
+    /// Whether the search is that of `auto`, which can do without a heuristic, and must do without
+    /// one that may overestimate.
+    pub is_optimal: bool,
+}
+
+/// What a stage has achieved.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gain {
+    /// Whether the puzzle has changed, so that the search should begin afresh.
+    pub restarts: bool,
+    /// No solution costs less.
+    pub lower_bound: Cost,
+}

@@ -1,0 +1,95 @@
+//! When a puzzle derives: after a moment of search, and again each time the search has grown.
+//!
+//! Effort is counted in work and never in seconds, so that a run can be repeated.
+
+use std::cell::Cell;
+
+use super::findings::Findings;
+use super::{Algorithm, Options};
+use crate::limits::Stop;
+use crate::puzzle::{Derive, Stage};
+use crate::run::{Meter, Properties};
+
+/// A puzzle that is solved in fewer expansions derives nothing.
+const EXPANSIONS_BEFORE_FIRST_STAGE: u64 = 1 << 11;
+/// The search grows by this factor from one stage to the next.
+const GROWTH: u64 = 4;
+/// No stage gets less work than this, which takes some milliseconds.
+const MIN_ALLOWANCE: u64 = 1 << 17;
+/// The work of the only stage of an algorithm that never begins afresh.
+const SINGLE_ALLOWANCE: u64 = 1 << 22;
+/// After a stage that helped, the next gets this many times the work of the search so far.
+const SHARE_AFTER_GAIN: u64 = 2;
+/// After one that did not, it gets the work of the search divided by this.
+const DIVISOR_AFTER_NO_GAIN: u64 = 4;
+
+pub(super) struct Deriving<'a> {
+    puzzle: &'a dyn Properties,
+    deriver: &'a dyn Derive,
+    findings: &'a Findings<'a>,
+    is_optimal: bool,
+    /// The expansions at which the next stage is due.
+    due_at: Cell<u64>,
+    has_gained: Cell<bool>,
+    /// Set by a stage that changes the puzzle, and cleared when the search begins afresh.
+    pub wants_restart: Cell<bool>,
+}
+
+impl<'a> Deriving<'a> {
+    /// `None` if the puzzle does not derive, or the algorithm must keep its counters.
+    pub fn new(
+        puzzle: &'a dyn Properties,
+        options: &Options,
+        findings: &'a Findings<'a>,
+    ) -> Option<Self> {
+        use Algorithm::{Anytime, Auto, Beam, HillClimbing};
+        let derives = matches!(options.algorithm, Auto | Anytime | Beam | HillClimbing);
+        derives.then_some(Self {
+            puzzle,
+            deriver: puzzle.deriver()?,
+            findings,
+            is_optimal: options.algorithm == Auto,
+            due_at: EXPANSIONS_BEFORE_FIRST_STAGE.into(),
+            has_gained: false.into(),
+            wants_restart: false.into(),
+        })
+    }
+
+    /// Runs a stage if the search has grown enough since the last.
+    pub fn run_if_due(&self, meter: &Meter<'_>) -> Result<(), Stop> {
+        if meter.expanded < self.due_at.get() {
+            return Ok(());
+        }
+        self.due_at.set(meter.expanded.saturating_mul(GROWTH));
+        let work = meter.generated + meter.expanded;
+        let allowance = if self.has_gained.get() {
+            work.saturating_mul(SHARE_AFTER_GAIN)
+        } else {
+            work / DIVISOR_AFTER_NO_GAIN
+        };
+        self.run(allowance.max(MIN_ALLOWANCE), meter)
+    }
+
+    /// Runs the one stage of an algorithm that needs its heuristic from the first expansion.
+    pub fn run_once(&self, meter: &Meter<'_>) -> Result<(), Stop> {
+        self.run(SINGLE_ALLOWANCE, meter)
+    }
+
+    fn run(&self, allowance: u64, meter: &Meter<'_>) -> Result<(), Stop> {
+        let (lower_bound, is_optimal) = (self.findings.lower_bound(), self.is_optimal);
+        let gain =
+            self.deriver.derive(&Stage { allowance, lower_bound, is_optimal }, meter.budget)?;
+        self.findings.update_facts(self.puzzle.facts());
+        self.findings.raise_bound(gain.lower_bound, false);
+        self.has_gained.set(gain.restarts);
+        self.wants_restart.set(gain.restarts);
+        Ok(())
+    }
+}
+
+/// The aids that the puzzle has derived, as one phrase.
+pub(super) fn describe(puzzle: &dyn Properties) -> Option<String> {
+    let mut aids = puzzle.deriver()?.aids();
+    let last = aids.pop()?;
+    Some(if aids.is_empty() { last } else { format!("{}, and {last}", aids.join(", ")) })
+}
