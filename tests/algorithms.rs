@@ -361,7 +361,8 @@ fn auto_holds_a_solution_once_a_puzzle_has_proved_hard() {
             let (mut all, mut beams) = (0, 0);
             let search = Search::new(&grid).max_expanded(max).observe(|expansion| {
                 all += 1;
-                beams += u64::from(expansion.algorithm == Algorithm::Beam);
+                beams +=
+                    u64::from(matches!(expansion.algorithm, Algorithm::Beam | Algorithm::Greedy));
             });
             let outcome = search.run().unwrap();
             grid.check(&outcome, truth);

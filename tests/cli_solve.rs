@@ -263,3 +263,17 @@ fn a_cutoff_is_a_stop_that_names_its_flag() {
     run("solve die-hard -a dls --depth 6").exits(0).prints("Solved in 6 moves");
     run("solve die-hard -a beam --width 0").exits(2).complains("from 1 up");
 }
+
+#[test]
+fn any_solution_is_no_fault_of_the_heuristic() {
+    let compared = run("compare eight -a astar,anytime --any").exits(0);
+    assert!(!compared.stdout.contains("overestimates"), "{}", compared.stdout);
+}
+
+#[test]
+fn a_graph_of_a_stopped_run_holds_its_best_solution() {
+    let line = "eight -a anytime --max-expanded 1500 --format json";
+    let best = &run(&format!("solve {line}")).exits(3).json()[0]["best"]["length"];
+    let graph = &run(&format!("graph {line} --view solution")).exits(3).json()[0];
+    assert_eq!(*best, graph["edges"].as_array().unwrap().len());
+}

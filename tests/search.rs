@@ -619,3 +619,18 @@ fn hill_climbing_and_a_narrow_beam_stop_where_the_estimates_mislead() {
     }
     assert_eq!(run(Algorithm::Beam, 2).solution().unwrap().cost, 6);
 }
+
+/// The only goal lies at the end of the first line of moves, far below where a beam looks, in a
+/// tree too wide for breadth-first search.
+#[test]
+fn any_solution_is_found_depth_first_where_there_is_no_heuristic() {
+    let moves = |&(depth, line): &(u32, u64)| {
+        [0, 1]
+            .into_iter()
+            .filter(move |_| depth < 1000)
+            .map(move |turn| ((), (depth + 1, line.wrapping_mul(3) ^ turn)))
+    };
+    let tree = from_fn((0, 0), moves, |&state| state == (1000, 0));
+    let outcome = Search::new(&tree).any_solution(true).max_expanded(100_000).run().unwrap();
+    assert_eq!((outcome.algorithm, outcome.solution().unwrap().length), (Algorithm::Dfs, 1000));
+}

@@ -16,9 +16,10 @@ use crate::erased::AnyPuzzle;
 use crate::puzzle::Cost;
 use crate::report::{BriefTable, Comparison, Plot, Row, Summary};
 use crate::run::Error;
-use crate::search::{Algorithm, Guarantee, Options};
+use crate::search::{Algorithm, Guarantee, Options, TRACING_SLOWDOWN};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const TRACING_GRACE_PERIOD: Duration = Duration::from_millis(400);
 /// With more puzzles than this, each gets one line in place of a table.
 const MAX_TABLES: usize = 12;
 
@@ -121,6 +122,7 @@ impl Args {
     ) -> Ending {
         let (name, mut puzzle) = (&instance.label(), instance.load(context)?);
         let mut limits = self.limits.limits(context, None);
+        let is_time_given = limits.time.is_some();
         limits.time.get_or_insert(DEFAULT_TIME);
         let options = |algorithm: Algorithm| {
             let limits = context.progress.follow(&limits, || format!("{algorithm} on {name}"));
@@ -128,7 +130,7 @@ impl Args {
         };
         let (mut rows, mut status) = (Vec::new(), Status::Done);
         for &algorithm in self.algorithms.iter().take_while(|_| !context.cancel.is_cancelled()) {
-            match measure(&puzzle, &options(algorithm)) {
+            match measure(&puzzle, &options(algorithm), is_time_given) {
                 Ok(row) => rows.push(row),
                 Err(error) => {
                     if matches!(error, Error::Fault(_)) {
@@ -160,9 +162,15 @@ fn checked_plot_file(path: &Path) -> Result<OutputFile, Failure> {
     }
 }
 
-fn measure(puzzle: &AnyPuzzle, options: &Options) -> Result<Row, Error> {
+/// Under a time limit that the user gave, the traced run gets only what the timed one has left.
+fn measure(puzzle: &AnyPuzzle, options: &Options, is_time_given: bool) -> Result<Row, Error> {
     let outcome = puzzle.for_one_run().answer(options)?.outcome;
-    let footprint = puzzle.footprint(options, &outcome.stats)?;
+    let mut traced = options.clone();
+    if let Some(time) = traced.limits.time.as_mut().filter(|_| is_time_given) {
+        *time = time.saturating_sub(outcome.stats.elapsed).saturating_add(TRACING_GRACE_PERIOD)
+            / TRACING_SLOWDOWN;
+    }
+    let footprint = puzzle.footprint(&traced, &outcome.stats)?;
     Ok(Row { asked: options.algorithm, outcome, footprint })
 }
 

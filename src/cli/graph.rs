@@ -107,14 +107,18 @@ impl Args {
             return Ok(Status::Interrupted);
         }
         // A file can be left as it was. Output to a pipe could only be cut off, and is as slow as
-        // its reader, so it is given the time that it takes.
+        // its reader, so it is given the time and the memory that it takes.
         let can_give_up = file.as_ref().is_some_and(OutputFile::is_ordinary);
         let write = |out: &mut dyn Write| {
             let left = |grace| clock.time_left_with(grace);
             let graphviz = Limits { time: left(GRAPHVIZ_GRACE_PERIOD), ..limits.clone() };
             let own = Budget::new(&Limits {
                 time: left(WRITING_GRACE_PERIOD).filter(|_| can_give_up),
-                memory: Some((limits.memory_limit() / 5).saturating_mul(6)),
+                memory: Some(if can_give_up {
+                    (limits.memory_limit() / 5).saturating_mul(6)
+                } else {
+                    u64::MAX
+                }),
                 ..limits.clone()
             });
             let rendered = diagram.render_within(format, self.view(), &own, &graphviz, out);
@@ -169,12 +173,13 @@ impl Args {
         if let Some(stop) = ending.stopped {
             let states = counted(graph.node_count() as u64, "state");
             let moves = counted(graph.edge_count() as u64, "move");
-            let advice = match stop {
-                Stop::Time => "; allow more with `--max-time`",
-                Stop::Memory => "; allow more with `--max-memory`",
-                _ => "",
-            };
-            return Some(format!("{stop}, after {states} and {moves}{advice}"));
+            // A recording stops early enough to leave time and memory for writing it.
+            let only = format!("limit allows for finding and writing only {states} and {moves}");
+            return Some(match stop {
+                Stop::Time => format!("the time {only}; allow more with `--max-time`"),
+                Stop::Memory => format!("the memory {only}; allow more with `--max-memory`"),
+                _ => format!("{stop}, after {states} and {moves}"),
+            });
         }
         ending.unsolvable.as_ref().map(|reason| format!("there is no solution: {reason}"))
     }

@@ -192,6 +192,7 @@ impl Job<'_> {
             puzzle: &self.puzzle,
             asked: if is_as_asked { outcome.algorithm } else { Algorithm::Auto },
             outcome,
+            wants_any: self.options.any_solution,
             number,
             show: self.args.show,
             width: self.context.width,

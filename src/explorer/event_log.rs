@@ -34,7 +34,14 @@ impl Run {
 
     pub fn stop_reason(&self) -> Option<String> {
         let Verdict::Stopped(stop) = self.outcome.verdict else { return None };
-        Some(self.events.cut.clone().unwrap_or_else(|| stop.to_string()))
+        let mut reason = self.events.cut.clone().unwrap_or_else(|| stop.to_string());
+        if let Some(best) = &self.outcome.best {
+            reason += &format!("; the best solution found costs {}", grouped(best.cost));
+            reason.extend(
+                self.outcome.lower_bound.map(|it| format!(", and none less than {}", grouped(it))),
+            );
+        }
+        Some(reason)
     }
 }
 

@@ -95,7 +95,7 @@ impl Finishing {
         let units_per_written_item = match self.output.map(|(format, _)| format) {
             None => 0.0,
             Some(Format::Json) => 0.3,
-            Some(Format::Dot | Format::Svg) => 2.5,
+            Some(Format::Dot | Format::Svg) => 1.5,
             Some(Format::Pdf) => 100.0,
             Some(Format::Png) => 800.0,
         };

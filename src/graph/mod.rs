@@ -94,12 +94,14 @@ pub struct Edge<M> {
 pub struct Ending {
     /// The algorithm that ran, or `None` for a whole space.
     pub algorithm: Option<Algorithm>,
-    /// The search's solution or, in a whole space, the cheapest one that the graph holds.
+    /// The search's solution, its best if it was stopped, or, in a whole space, the cheapest one that the graph holds.
     pub solution: Option<Route>,
     /// Why no solution exists, if that is known.
     pub unsolvable: Option<String>,
     /// The limit that cut the graph short.
     pub stopped: Option<Stop>,
+    /// See [`Outcome::lower_bound`](crate::Outcome::lower_bound); `None` for a whole space.
+    pub lower_bound: Option<Cost>,
 }
 
 impl Ending {

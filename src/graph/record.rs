@@ -49,7 +49,9 @@ pub(super) fn explored(
     let result =
         search::record(puzzle, &options, (&mut space, &mut recorder), MAX_STATES, &budget)?;
     let algorithm = result.outcome.algorithm;
-    let mut ending = Ending { algorithm: Some(algorithm), unsolvable: proof, ..Ending::default() };
+    let lower_bound = result.outcome.lower_bound;
+    let mut ending =
+        Ending { algorithm: Some(algorithm), unsolvable: proof, lower_bound, ..Ending::default() };
     match result.outcome.verdict {
         Verdict::Solved(_) => {}
         Verdict::Unsolvable(reason) => _ = ending.unsolvable.get_or_insert(reason),
@@ -60,7 +62,8 @@ pub(super) fn explored(
     {
         ending.stopped = recorder.add_direct_solution(solution, &mut space)?.err();
     }
-    let solution = result.path.filter(|_| ending.stopped.is_none());
+    let is_best = result.outcome.best.is_some();
+    let solution = result.path.filter(|_| ending.stopped.is_none() || is_best);
     let path: Option<Vec<Id>> = solution.map(|solution| solution.states().copied().collect());
     if path.iter().flatten().any(|&id| id as usize >= recorder.skeleton.graph.node_count()) {
         return Err(Error::unrepeatable_moves());

@@ -111,6 +111,14 @@ impl Budget {
         }
     }
 
+    /// Asks for the memory that a search on ids or on `pathfinding` takes to absorb the moves of one
+    /// state, which it cannot interrupt. This matters only where a state has very many.
+    #[inline]
+    pub(crate) fn reserve_for_moves(&self, moves: usize) -> Result<(), Stop> {
+        const BYTES_PER_MOVE: u64 = 160;
+        if moves < 1 << 13 { Ok(()) } else { self.reserve(moves as u64 * BYTES_PER_MOVE) }
+    }
+
     /// An array of zeros, if there is room for it.
     pub(crate) fn zeroed<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>, Stop> {
         self.reserve(length.saturating_mul(size_of::<T>() as u64))?;

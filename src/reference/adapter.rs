@@ -46,7 +46,10 @@ impl<'a, 'm, S> Adapter<'a, 'm, S> {
         }
         let mut monitor = self.monitor.borrow_mut();
         let mut listed = Vec::with_capacity(self.branching.get() + 4);
-        if let Err(cause) = monitor.expand(state, kind).and_then(|()| fill(&mut listed)) {
+        let filled = monitor.expand(state, kind).and_then(|()| fill(&mut listed));
+        if let Err(cause) =
+            filled.and_then(|()| Ok(monitor.budget().reserve_for_moves(listed.len())?))
+        {
             self.interrupt(cause);
             return Vec::new();
         }
@@ -66,7 +69,8 @@ impl<'a, 'm, S> Adapter<'a, 'm, S> {
         let mut monitor = self.monitor.borrow_mut();
         let counted = monitor.expand(state, ExpansionKind::Frontier);
         let mut listed = Vec::with_capacity(self.branching.get() + 4);
-        let filled = fill(&mut listed);
+        let filled =
+            fill(&mut listed).and_then(|()| monitor.budget().reserve_for_moves(listed.len()));
         self.branching.set(listed.len());
         match counted {
             Ok(()) => monitor.meter.generated += listed.len() as u64,
@@ -74,6 +78,7 @@ impl<'a, 'm, S> Adapter<'a, 'm, S> {
         }
         if let Err(stop) = filled {
             self.lose_frontier(stop);
+            listed.clear();
         }
         listed
     }

@@ -21,9 +21,9 @@ pub(crate) fn iddfs<'a>(
     registry: &'a dyn StateRegistry,
     monitor: &'a mut Monitor<'_, Id>,
 ) -> Ending<Vec<Id>> {
-    let (tree, deepest) = (Tree::new(registry, monitor), Cell::new(0));
+    let (tree, deepest) = (Tree::new(registry, monitor), Cell::<Cost>::new(0));
     let successors = |node: &TreeNode<'a>| {
-        deepest.set(deepest.get().max(node.depth as Cost));
+        deepest.set(deepest.get().max(node.depth.into()));
         tree.children(node).into_iter().map(|(child, _)| child)
     };
     let ending = tree.ending(textbook::iddfs(tree.root(), successors, |node| tree.is_goal(node)));
@@ -80,7 +80,7 @@ pub(crate) fn depth_limited(
         if tree.is_goal(&node) {
             return tree.ending(Some(stack.into_iter().map(|it| it.0).chain([node]).collect()));
         }
-        if node.depth as u64 == max_depth {
+        if u64::from(node.depth) == max_depth {
             is_cut_off = true;
         } else {
             on_path.insert(node.clone());
@@ -111,18 +111,19 @@ impl ClosestBranch {
     }
 
     fn descend(&mut self, node: &TreeNode<'_>) {
-        self.shared = self.shared.min(node.depth);
-        self.current.truncate(node.depth);
-        self.current.extend(node.id.map(|_| node.index));
+        self.shared = self.shared.min(node.depth as usize);
+        self.current.truncate(node.depth as usize);
+        self.current.extend(node.id.map(|_| node.index as usize));
     }
 
     /// `node` must be a child of a node on the current path.
     fn note(&mut self, node: &TreeNode<'_>, estimate: Cost) {
         if estimate < self.least_estimate {
-            self.closest.truncate(self.shared.min(node.depth));
-            self.closest.extend(&self.current[self.closest.len()..node.depth]);
-            self.closest.push(node.index);
-            (self.shared, self.least_estimate) = (node.depth, estimate);
+            let depth = node.depth as usize;
+            self.closest.truncate(self.shared.min(depth));
+            self.closest.extend(&self.current[self.closest.len()..depth]);
+            self.closest.push(node.index as usize);
+            (self.shared, self.least_estimate) = (depth, estimate);
         }
     }
 }
@@ -159,10 +160,12 @@ impl<'a, 'm> Tree<'a, 'm> {
     }
 
     fn children(&self, parent: &TreeNode<'a>) -> Vec<(TreeNode<'a>, Saturating<Cost>)> {
-        let child = |index: usize, (id, cost): Link, depth: usize, siblings_end: usize| {
+        let child = |index: usize, (id, cost): Link, depth: u32, siblings_end: usize| {
             let mut hasher = FixedState::default().build_hasher();
             self.registry.hash_state(id, &mut hasher);
-            let (id, hash) = (Some(id), hasher.finish());
+            let (id, hash) = (Some(id), hasher.finish() as u32);
+            // A registry holds fewer than 2^32 states.
+            let [index, siblings_end] = [index, siblings_end].map(|count| count as u32);
             let g = parent.g.saturating_add(cost);
             (
                 TreeNode { registry: self.registry, id, hash, depth, g, index, siblings_end },
@@ -176,11 +179,11 @@ impl<'a, 'm> Tree<'a, 'm> {
                 .map(|&id| child(id as usize, (id, 0), 0, self.starts.len()))
                 .collect();
         };
-        self.adapter.expand(&id, ExpansionKind::Path(parent.depth), |children| {
+        self.adapter.expand(&id, ExpansionKind::Path(parent.depth as usize), |children| {
             let mut links = self.links.borrow_mut();
-            self.registry.truncate(parent.siblings_end);
+            self.registry.truncate(parent.siblings_end as usize);
             self.registry.successors(id, &mut links, self.budget)?;
-            let end = parent.siblings_end + links.len();
+            let end = parent.siblings_end as usize + links.len();
             children.extend(
                 links
                     .iter()
@@ -226,17 +229,18 @@ struct TreeNode<'a> {
     registry: &'a dyn StateRegistry,
     /// `None` for the root.
     id: Option<Id>,
-    hash: u64,
+    hash: u32,
     /// The moves from a start, and their cost.
-    depth: usize,
+    depth: u32,
     g: Cost,
     /// Its index among its siblings.
-    index: usize,
+    index: u32,
     /// The length of the registry once this node and its siblings had been generated.
-    siblings_end: usize,
+    siblings_end: u32,
 }
 
 impl PartialEq for TreeNode<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.hash == other.hash
             && match (self.id, other.id) {
@@ -250,6 +254,6 @@ impl Eq for TreeNode<'_> {}
 
 impl Hash for TreeNode<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.hash);
+        hasher.write_u32(self.hash);
     }
 }

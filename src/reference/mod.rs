@@ -1,7 +1,7 @@
 //! The drivers over `pathfinding`: the textbook behaviour, and the oracle for the engine.
 //!
 //! The searches that users time most, from one start, run on the puzzle's own states if those are
-//! small. All others run on ids, a little more slowly, and so are compiled only once.
+//! small. All others run on ids, which takes up to twice as long, and so are compiled only once.
 
 mod adapter;
 mod best_first;

@@ -4,7 +4,7 @@ use super::record::refuted_estimate;
 use super::words::{counted, grouped, listed};
 use super::{Comparison, Row};
 use crate::puzzle::Cost;
-use crate::search::{Guarantee, Verdict};
+use crate::search::{Algorithm, Guarantee, Verdict};
 
 pub(super) fn conclusion(comparison: &Comparison<'_>) -> String {
     let rows = &comparison.rows;
@@ -68,7 +68,11 @@ fn solutions(comparison: &Comparison<'_>) -> Option<String> {
 fn misled(comparison: &Comparison<'_>) -> Option<String> {
     let least = comparison.least_cost.or(comparison.rows.iter().filter_map(Row::cost).min())?;
     let misled = names(&comparison.rows, |row| {
-        row.asked.guarantee() == Guarantee::LeastCost
+        let is_suspect = comparison.puzzle.facts().heuristic_may_overestimate
+            || row.outcome.refuted_estimate.is_some();
+        is_suspect
+            && row.asked.guarantee() == Guarantee::LeastCost
+            && !matches!(row.asked, Algorithm::Auto | Algorithm::Anytime)
             && row.outcome.guarantee == Guarantee::None
             && row.cost().is_some_and(|cost| cost > least)
     });

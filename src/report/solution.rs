@@ -22,6 +22,7 @@ pub(crate) struct SolveReport<'a> {
     /// The algorithm that was asked for, which may be `auto`.
     pub asked: Algorithm,
     pub outcome: &'a Outcome<(), ()>,
+    pub wants_any: bool,
     /// Which solution of a list this is, from 1.
     pub number: Option<u64>,
     /// The most steps to write.
@@ -172,9 +173,13 @@ impl SolveReport<'_> {
     fn write_opening(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         if self.number.is_none_or(|number| number == 1) {
             let heading = heading(self.name, self.puzzle);
-            let summary =
-                RunSummary { asked: self.asked, outcome: self.outcome, facts: self.puzzle.facts() };
-            let mut lines = summary.lines().chain(summary.closest());
+            let summary = RunSummary {
+                asked: self.asked,
+                outcome: self.outcome,
+                facts: self.puzzle.facts(),
+                wants_any: self.wants_any,
+            };
+            let mut lines = summary.lines();
             if format == Format::Markdown {
                 writeln!(out, "## {}\n", markdown(&heading))?;
                 lines.try_for_each(|line| writeln!(out, "{}", markdown(&line)))?;
@@ -182,6 +187,8 @@ impl SolveReport<'_> {
                 writeln!(out, "{heading}")?;
                 lines.try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
             }
+            // This holds none of the user's text, and its backticks are Markdown too.
+            summary.advice().iter().try_for_each(|advice| writeln!(out, "{advice}"))?;
         }
         match self.number.zip(self.outcome.solution()).filter(|_| self.show > 0) {
             Some((number, solution)) => {

@@ -12,13 +12,15 @@ pub(super) struct RunSummary<'a> {
     pub asked: Algorithm,
     pub outcome: &'a Outcome<(), ()>,
     pub facts: Facts,
+    /// Whether any solution would have done.
+    pub wants_any: bool,
 }
 
 impl RunSummary<'_> {
     pub fn lines(&self) -> impl Iterator<Item = String> {
         let derived = self.outcome.derived.as_ref();
         let derived = derived.map(|aids| format!("Derived from the rules: {aids}."));
-        [Some(self.verdict()), self.warning(), Some(self.effort()), derived, self.advice()]
+        [Some(self.verdict()), self.warning(), Some(self.effort()), derived, self.closest()]
             .into_iter()
             .flatten()
     }
@@ -40,7 +42,7 @@ impl RunSummary<'_> {
         let may_mislead = self.facts.heuristic_may_overestimate && self.asked.is_informed();
         let is_proved = self.outcome.lower_bound == Some(solution.cost);
         let claim = match (self.outcome.guarantee, self.facts.unit_costs) {
-            (Guarantee::None, _) if may_mislead => {
+            (Guarantee::None, _) if may_mislead && !is_proved => {
                 "A better solution may exist, since the heuristic may overestimate".to_owned()
             }
             (Guarantee::None, _) if !is_proved => {
@@ -94,7 +96,7 @@ impl RunSummary<'_> {
     }
 
     /// What the steps of a run without a solution lead to.
-    pub fn closest(&self) -> Option<String> {
+    fn closest(&self) -> Option<String> {
         let closest = self.outcome.closest.as_ref()?;
         let estimate = grouped(closest.estimate);
         Some(match closest.path.length {
@@ -107,8 +109,8 @@ impl RunSummary<'_> {
     }
 
     fn warning(&self) -> Option<String> {
-        let is_auto = self.asked == Algorithm::Auto;
-        let remedy = if is_auto { " So auto went on without it." } else { "" };
+        let went_on = self.asked == Algorithm::Auto && !self.wants_any;
+        let remedy = if went_on { " So auto went on without it." } else { "" };
         Some(format!("The heuristic overestimates: {}.{remedy}", refuted_estimate(self.outcome)?))
     }
 
@@ -133,11 +135,17 @@ impl RunSummary<'_> {
     }
 
     /// The flag that is most likely to help a stopped run.
-    fn advice(&self) -> Option<String> {
+    pub fn advice(&self) -> Option<String> {
         let Verdict::Stopped(stop) = self.outcome.verdict else { return None };
         let limit = match stop {
             Stop::Width => return Some("A greater `--width` may find one.".to_owned()),
             Stop::Depth => return Some("A greater `--depth` may find one.".to_owned()),
+            Stop::LocalMinimum if self.outcome.closest.is_none() => {
+                return Some(
+                    "Hill climbing needs a heuristic, which this puzzle lacks; try `-a auto`."
+                        .to_owned(),
+                );
+            }
             Stop::LocalMinimum => {
                 return Some("`-a beam` can get past a local minimum.".to_owned());
             }
@@ -146,6 +154,11 @@ impl RunSummary<'_> {
             Stop::Expanded => Some("`--max-expanded`"),
             Stop::Cancelled | Stop::States => None,
         };
+        if self.asked == Algorithm::DepthLimited
+            && let Some(limit) = limit
+        {
+            return Some(format!("Try a lesser `--depth` or a greater {limit}, or `-a auto`."));
+        }
         let any = if self.asked == Algorithm::Auto { "`--any`" } else { "`-a auto --any`" };
         Some(match (limit, self.outcome.best.is_some()) {
             (Some(limit), true) => {
@@ -154,12 +167,16 @@ impl RunSummary<'_> {
             (None, true) => {
                 "A longer run may find a better one; `--max-time` sets its length.".to_owned()
             }
-            (Some(limit), false) if self.asked == Algorithm::Anytime => {
+            (Some(limit), false)
+                if self.asked == Algorithm::Anytime
+                    || self.wants_any && self.asked == Algorithm::Auto =>
+            {
                 format!("Try a greater {limit}.")
             }
             (Some(limit), false) => {
                 format!("Try a greater {limit}, or {any} if any solution will do.")
             }
+            (None, false) if self.wants_any && self.asked == Algorithm::Auto => return None,
             (None, false) => format!("Try {any} if any solution will do."),
         })
     }

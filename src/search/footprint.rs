@@ -17,7 +17,7 @@ pub struct Footprint {
 }
 
 /// How many times the first run's time limit a traced run gets.
-const TRACING_SLOWDOWN: u32 = 4;
+pub(crate) const TRACING_SLOWDOWN: u32 = 4;
 
 /// Runs the search that gave `stats` a second time, traced, up to the same expansion. Gives `None`
 /// if a limit ends that run earlier.

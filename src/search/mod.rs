@@ -14,6 +14,7 @@ mod probe;
 mod problem;
 mod recording;
 mod run;
+mod side_search;
 mod typed;
 
 use std::cell::RefCell;
@@ -22,6 +23,8 @@ use std::time::Duration;
 pub use algorithm::{Algorithm, Guarantee, UnknownAlgorithm};
 pub use expansion::Expansion;
 pub use footprint::Footprint;
+#[cfg(feature = "cli")]
+pub(crate) use footprint::TRACING_SLOWDOWN;
 pub(crate) use footprint::footprint;
 pub use options::Options;
 pub(crate) use outcome::SearchResult;

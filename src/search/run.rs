@@ -5,9 +5,10 @@ use std::cell::{Cell, RefCell};
 use super::deriving::{self, Deriving};
 use super::drive::drive;
 use super::findings::Findings;
-use super::improve::{Pass, SIDE_ALGORITHM, SideSearch, Widening};
+use super::improve::{Pass, Widening};
 use super::probe::Probe;
 use super::problem::{Callbacks, ExpansionInfo, PathKind, Paths, Problem};
+use super::side_search::SideSearch;
 use super::{Algorithm, Closest, Guarantee, Options, Outcome, Stats, Verdict, auto};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::Cost;
@@ -45,7 +46,6 @@ pub(super) fn run(subject: Subject<'_>, options: &Options) -> Result<Conclusion,
         deriving: Deriving::new(puzzle, options, &findings),
         algorithm: options.algorithm,
         is_informed: false,
-        is_heuristic_used: false,
     };
     run.choose_algorithm();
     // `direct` never searches, so a proof is its only way to say "unsolvable".
@@ -69,8 +69,6 @@ struct Run<'a> {
     algorithm: Algorithm,
     /// Whether it uses the heuristic.
     is_informed: bool,
-    /// Whether some start has an estimate above 0, as far as an informed search has looked.
-    is_heuristic_used: bool,
 }
 
 impl<'a> Run<'a> {
@@ -119,6 +117,7 @@ impl<'a> Run<'a> {
 
     fn anytime(&mut self) -> Result<Cause, Error> {
         let (mut widening, mut restarts) = (Widening::new(), false);
+        let mut stronger = self.trusted_stronger();
         loop {
             if let Some(Err(stop)) = self.deriving.as_ref().map(|it| it.run_if_due(&self.meter)) {
                 return Ok(stop.into());
@@ -127,7 +126,9 @@ impl<'a> Run<'a> {
                 return Ok(Cause::Exhausted);
             }
             let is_long = self.meter.expanded >= auto::EXPANSIONS_BEFORE_BUILDING_TABLES;
-            let problem = self.trusted_stronger().filter(|_| is_long).unwrap_or(self.subject.plain);
+            stronger = stronger
+                .filter(|&it| self.findings.trusts_heuristic() && (!is_long || self.fits(it)));
+            let problem = stronger.filter(|_| is_long).unwrap_or(self.subject.plain);
             if let Err(stop) = self.prepare(problem) {
                 return Ok(stop.into());
             }
@@ -165,7 +166,7 @@ impl<'a> Run<'a> {
             && !self.is_misled()
             && let Some(stronger) = stronger
         {
-            cause = self.attempt(stronger, None, true)?;
+            cause = self.attempt(if self.fits(stronger) { stronger } else { plain }, None, true)?;
         }
         let is_satisfied = self.options.any_solution || self.findings.is_proved();
         if matches!(cause, Cause::Solved | Cause::GaveUp) && self.is_misled() && !is_satisfied {
@@ -197,6 +198,12 @@ impl<'a> Run<'a> {
         self.subject.stronger.filter(is_trusted).filter(|_| self.findings.trusts_heuristic())
     }
 
+    /// Builds the tables of a stronger copy, and tells whether they fit in memory. If they do not,
+    /// the run goes on without them.
+    fn fits(&self, stronger: &dyn Problem) -> bool {
+        stronger.puzzle().prepare(&self.meter.budget.fork()) != Err(Stop::Memory)
+    }
+
     /// Whether the algorithm at work relies on a heuristic that may overestimate.
     fn is_misled(&self) -> bool {
         self.is_informed && !self.findings.trusts_heuristic()
@@ -222,7 +229,6 @@ impl<'a> Run<'a> {
         let mut checked = Ok(());
         puzzle.visit_start_estimates(&mut |estimate| {
             least = Some(least.map_or(estimate, |least| least.min(estimate)));
-            self.is_heuristic_used |= estimate > 0;
             visited += 1;
             checked = if visited % 16 == 0 { budget.check() } else { Ok(()) };
             checked.is_ok()
@@ -311,10 +317,12 @@ impl<'a> Run<'a> {
         if self.findings.is_proved() {
             return Ok(Err(Cause::Solved));
         }
-        Ok(match side.borrow_mut().run_if_due(self.pass(problem, SIDE_ALGORITHM, true), meter)? {
-            Cause::GaveUp => Ok(()),
-            cause => Err(cause),
-        })
+        Ok(
+            match side.borrow_mut().run_if_due(self.pass(problem, Algorithm::Beam, true), meter)? {
+                Cause::GaveUp => Ok(()),
+                cause => Err(cause),
+            },
+        )
     }
 
     fn conclude(mut self, cause: Cause, proof: Option<String>) -> Conclusion {
@@ -336,16 +344,18 @@ impl<'a> Run<'a> {
             (_, Cause::GaveUp | Cause::Solved) => Verdict::Stopped(self.algorithm.cutoff()),
         };
         let guarantee = solution.map_or(Guarantee::None, |_| self.guarantee());
-        if self.is_auto() && solution.is_some() && guarantee == Guarantee::None && !self.is_misled()
+        if let Some(side) = &self.side
+            && solution.is_some()
+            && guarantee == Guarantee::None
+            && !self.is_misled()
         {
-            self.algorithm = SIDE_ALGORITHM;
+            self.algorithm = side.borrow().algorithm;
         }
         let is_stopped = matches!(verdict, Verdict::Stopped(_));
         let best = findings.best.get().filter(|_| is_stopped);
-        let wants_closest = is_stopped && best.is_none() && self.is_heuristic_used;
-        if wants_closest {
-            self.offer_starts_as_closest();
-        }
+        let may_estimate = self.is_informed || self.is_auto();
+        let wants_closest =
+            is_stopped && best.is_none() && may_estimate && self.offer_starts_as_closest();
         let closest = findings.closest.get().filter(|_| wants_closest);
         let lower_bound = match (&verdict, guarantee) {
             (Verdict::Solved(solution), Guarantee::LeastCost) => Some(solution.cost),
@@ -384,17 +394,19 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// A driver reports only the states that it generated, and may have stopped before any.
-    fn offer_starts_as_closest(&self) {
+    /// A driver reports only the states that it generated, and may have stopped before any. This
+    /// also tells whether there is a heuristic at all: whether a start has an estimate above 0.
+    fn offer_starts_as_closest(&self) -> bool {
         let workspace = self.subject.plain.workspace(Duplicates::Merge);
         let (registry, mut starts) = (workspace.registry(), Vec::new());
         // The run's budget is spent, so only the first few are looked at.
         let _ = registry.starts(&mut starts, 16, self.meter.budget);
-        if let Some(start) = starts.into_iter().min_by_key(|&start| registry.estimate(start))
+        if let Some(start) = starts.iter().copied().min_by_key(|&start| registry.estimate(start))
             && let Ok(path) = workspace.keep(&[start], PathKind::Closest)
         {
             self.findings.offer_closest(&path);
         }
+        starts.iter().any(|&start| registry.estimate(start) > 0)
     }
 }
 

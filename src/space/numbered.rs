@@ -126,6 +126,7 @@ impl<R: Deref<Target: Puzzle + Sized>> StateRegistry for Numbered<R> {
 
     fn successors(&self, id: Id, links: &mut Vec<Link>, budget: &Budget) -> Result<(), Stop> {
         let steps = self.steps(id);
+        budget.reserve_for_moves(steps.len())?;
         if self.duplicates == Duplicates::Merge {
             let mut store = self.store.borrow_mut();
             store.reserve(steps.len().min(STATES_BETWEEN_CHECKS), budget)?;

@@ -156,8 +156,7 @@ fn check(command: &str, instance: &Instance, ran: &Ran) -> Result<usize, String>
     if status.is_none() || ran.stderr.contains("panicked") {
         return Err(format!("status {:?}: {}", ran.code, ran.stderr));
     }
-    let is_refused = status == Some(3) && ran.stderr.contains("--max-memory");
-    let report = if status == Some(2) || is_refused { &ran.stderr } else { &ran.stdout };
+    let report = if status == Some(2) { &ran.stderr } else { &ran.stdout };
     if report.is_empty() {
         return Err(format!("status {:?}, and nothing printed", ran.code));
     }

@@ -39,10 +39,15 @@ fn summary(figure: &Figure<'_>) -> String {
     let (states, moves) = (count(graph.node_count(), "state"), count(graph.edge_count(), "move"));
     let mut text = format!("{source}: {states}, {moves}");
     if let Some(route) = &ending.solution {
-        text += &format!("; solved in {}", count(route.edges.len(), "move"));
+        let is_unproved = ending.stopped.is_some() && ending.algorithm.is_some();
+        let found = if is_unproved { "best so far:" } else { "solved in" };
+        text += &format!("; {found} {}", count(route.edges.len(), "move"));
         if figure.shows_costs {
             text += &format!(" at cost {}", route.cost);
         }
+        text.extend(
+            ending.lower_bound.filter(|_| is_unproved).map(|it| format!("; lower bound {it}")),
+        );
     }
     text
 }

@@ -1,0 +1,154 @@
+//! The searches that `auto` runs beside its optimal one, to have a solution if that is stopped.
+//!
+//! They take a turn each time the optimal search has doubled its expansions. A turn is one beam, as
+//! wide as their share of the effort allows, and until there is a solution also a dive.
+
+use super::Algorithm;
+use super::improve::Pass;
+use crate::limits::Stop;
+use crate::run::{Cause, Error, Meter};
+
+/// A puzzle has proved hard after this many expansions.
+const EXPANSIONS_BEFORE_FIRST_TURN: u64 = 1 << 15;
+/// When any solution will do, the first turn comes sooner.
+const EXPANSIONS_BEFORE_FIRST_TURN_FOR_ANY: u64 = 1 << 12;
+/// The side searches get one expansion for this many of the optimal search, so a fifth of them all.
+/// When any solution will do, it is the other way round.
+const EFFORT_RATIO: u64 = 4;
+/// Turns that achieve nothing get less and less, down to this part of their share.
+const MAX_BACKOFF: u64 = 16;
+const INITIAL_MAX_DEPTH: u64 = 256;
+
+pub(super) struct SideSearch {
+    /// The expansions of the optimal search when the next turn is due, and at the last one.
+    due_at: u64,
+    credited: u64,
+    /// The expansions that side searches have made, and those that they may still make.
+    spent: u64,
+    credit: u64,
+    backoff: u64,
+    max_depth: u64,
+    /// Lowered when a side search runs out of memory.
+    max_credit: u64,
+    wants_any: bool,
+    /// The algorithm of the last side search.
+    pub algorithm: Algorithm,
+}
+
+impl SideSearch {
+    pub fn new(wants_any: bool) -> Self {
+        let due_at = if wants_any {
+            EXPANSIONS_BEFORE_FIRST_TURN_FOR_ANY
+        } else {
+            EXPANSIONS_BEFORE_FIRST_TURN
+        };
+        Self {
+            due_at,
+            credited: 0,
+            spent: 0,
+            credit: 0,
+            backoff: 1,
+            max_depth: INITIAL_MAX_DEPTH,
+            max_credit: u64::MAX,
+            wants_any,
+            algorithm: Algorithm::Beam,
+        }
+    }
+
+    /// Takes a turn if one is due. [`Cause::GaveUp`] means that the optimal search should go on.
+    pub fn run_if_due(&mut self, pass: Pass<'_>, meter: &mut Meter<'_>) -> Result<Cause, Error> {
+        if meter.expanded - self.spent < self.due_at {
+            return Ok(Cause::GaveUp);
+        }
+        self.add_credit(meter);
+        let findings = pass.findings;
+        let achieved =
+            || (findings.best_cost(), findings.closest.get().map(|(_, estimate)| estimate));
+        let before = achieved();
+        let mut cause = self.beam(pass, meter)?;
+        if cause == Cause::GaveUp && findings.best_cost().is_none() {
+            cause = self.dive(pass, meter)?;
+        }
+        self.backoff = if achieved() == before { MAX_BACKOFF.min(2 * self.backoff) } else { 1 };
+        Ok(cause)
+    }
+
+    fn beam(&mut self, pass: Pass<'_>, meter: &mut Meter<'_>) -> Result<Cause, Error> {
+        let has_unit_costs = pass.problem.puzzle().facts().unit_costs;
+        let (credit, max_depth) = match pass.findings.best.get() {
+            // Half is left for a dive.
+            None => (self.credit / 2, self.max_depth),
+            Some(best) if has_unit_costs => (self.credit, best.length.min(self.max_depth)),
+            Some(_) => (self.credit, self.max_depth),
+        };
+        let (width, before) = (credit / max_depth.max(1), pass.findings.best_cost());
+        let mut is_too_shallow = false;
+        let cause = self.spend(Algorithm::Beam, meter, &mut |meter| {
+            if width == 0 {
+                return Ok(Cause::GaveUp);
+            }
+            let ending = pass.run(width, max_depth, meter)?;
+            is_too_shallow = ending.has_reached_max_depth && pass.findings.best_cost() == before;
+            Ok(ending.cause)
+        })?;
+        if is_too_shallow && max_depth == self.max_depth {
+            self.max_depth += self.max_depth / 2;
+        }
+        Ok(cause)
+    }
+
+    /// A search that follows one line as far as it goes, and backtracks, where a beam cannot: greedy
+    /// search if there is a heuristic, and otherwise depth-first search.
+    fn dive(&mut self, pass: Pass<'_>, meter: &mut Meter<'_>) -> Result<Cause, Error> {
+        let mut has_heuristic = false;
+        pass.problem.puzzle().visit_start_estimates(&mut |estimate| {
+            has_heuristic = estimate > 0;
+            false
+        });
+        let (algorithm, credit) =
+            (if has_heuristic { Algorithm::Greedy } else { Algorithm::Dfs }, self.credit);
+        self.spend(algorithm, meter, &mut |meter| pass.dive(algorithm, credit, meter))
+    }
+
+    /// Runs a side search on a budget of its own, so that its running out of memory does not end
+    /// the whole run.
+    fn spend(
+        &mut self,
+        algorithm: Algorithm,
+        meter: &mut Meter<'_>,
+        search: &mut dyn FnMut(&mut Meter<'_>) -> Result<Cause, Error>,
+    ) -> Result<Cause, Error> {
+        let budget = meter.budget.fork();
+        let mut side_meter = Meter::new(&budget, "looking for a solution");
+        side_meter.continue_from(meter);
+        let cause = search(&mut side_meter)?;
+        let expanded = side_meter.expanded - meter.expanded;
+        meter.continue_from(&side_meter);
+        self.algorithm = algorithm;
+        (self.spent, self.credit) = (self.spent + expanded, self.credit.saturating_sub(expanded));
+        if let Cause::Stopped(Stop::Memory | Stop::States) = cause {
+            self.max_credit = expanded / 2;
+            self.credit = self.credit.min(self.max_credit);
+            return Ok(Cause::GaveUp);
+        }
+        Ok(cause)
+    }
+
+    /// Credits the side searches with their share of the expansions, and plans their next turn.
+    fn add_credit(&mut self, meter: &Meter<'_>) {
+        let optimal = meter.expanded - self.spent;
+        let new = optimal - std::mem::replace(&mut self.credited, optimal);
+        // Under a limit on expansions, one wide beam just before it does more than several narrow
+        // ones, and it may as well take all that is left of the share.
+        let last_due = meter.budget.max_expanded() / (EFFORT_RATIO + 1) * EFFORT_RATIO;
+        let last_due = last_due - last_due / 256;
+        self.credit = match (self.wants_any, optimal >= last_due) {
+            (true, _) => self.credit + new * EFFORT_RATIO / self.backoff,
+            (false, true) => (optimal / EFFORT_RATIO).saturating_sub(self.spent),
+            (false, false) => self.credit + new / EFFORT_RATIO / self.backoff,
+        };
+        self.credit = self.credit.min(self.max_credit);
+        let is_last_next = !self.wants_any && optimal < last_due && last_due / 16 < optimal;
+        self.due_at = if is_last_next { last_due } else { 2 * optimal };
+    }
+}
