@@ -23,6 +23,38 @@ fn count_gives_whole_layers_on_any_number_of_threads() {
 }
 
 #[test]
+fn only_the_flag_turns_states_into_classes() {
+    // Of the 4^3 states, the 2^3 with both spare pegs empty are their own mirror images.
+    let hanoi = "'Hanoi(disks: 3, pegs: 4)'";
+    // Three flags have 2^3 states, and 0 to 3 of them are set.
+    let flags = r#"'Rules(state: ["on: [bool; 3] = false"], goal: "all(on)",
+        moves: [(name: "set {i}", each: "i in 0..3", then: "on[i] = true")])'"#;
+    for (puzzle, states, classes, cost) in
+        [(hanoi, 64, 36, 5), (flags, 8, 4, 3), ("die-hard", 16, 16, 6)]
+    {
+        for (flag, expected) in [("", states), ("--symmetry", classes)] {
+            let count = run(&format!("count {puzzle} {flag} --format json")).exits(0);
+            let analysis = run(&format!("analyze {puzzle} {flag} --format json")).exits(0);
+            assert_eq!(
+                [count.column("states"), analysis.column("states")],
+                [json!([expected]), json!([expected])]
+            );
+            assert_eq!(analysis.column("least_cost"), json!([cost]));
+            let graph = run(&format!("graph {puzzle} {flag} --all --format json")).exits(0).stdout;
+            let graph: serde_json::Value = serde_json::from_str(&graph).unwrap();
+            assert_eq!(graph["nodes"].as_array().unwrap().len(), expected);
+        }
+        for algorithm in
+            ["bfs", "dfs", "astar", "iddfs", "fast-astar", "fast-idastar", "beam", "auto"]
+        {
+            run(&format!("graph {puzzle} --symmetry -a {algorithm}")).exits(0);
+        }
+    }
+    run(&format!("analyze {hanoi}")).exits(0).prints("`reverse`, `canonical`.");
+    run(&format!("graph {hanoi} --symmetry -a bidirectional")).exits(0);
+}
+
+#[test]
 fn analyze_has_the_fields_of_the_contract() {
     let ran = run("analyze die-hard impossible --format json").exits(0);
     assert_eq!(ran.column("states"), json!([16, 8]));

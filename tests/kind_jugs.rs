@@ -1,5 +1,7 @@
 //! Water jugs, against published figures and against plain search.
 
+mod kind_support;
+
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -272,4 +274,29 @@ fn many_starts_and_alternatives_agree_with_each_taken_alone() {
         }
     }
     assert!(proved > 3 && goals > 50, "the sample is lopsided: {proved} and {goals}");
+}
+
+#[test]
+fn equal_jugs_are_interchangeable_unless_something_tells_them_apart() {
+    let cases = [
+        ("goal: Any(1)", true),
+        ("goal: In(\"A\", 1)", true),
+        ("goal: Exact([1, 1, 0, 3]), cost: Volume", true),
+        ("goal: Total(5), start: [4, 0, 2, 0], forbidden: [[4, 4, 0, 0]]", true),
+        ("goal: All([In(\"A\", 1), In(\"B\", 2)])", false),
+        ("goal: Exact([1, 0, 4, 3]), cost: Drawn", false),
+        ("goal: Any(1), forbidden: [[4, 0, 1, 0]]", false),
+    ];
+    for (fields, has_symmetry) in cases {
+        let text = format!("Jugs(capacities: [4, 4, 4, 7], {fields})");
+        let audit = kind_support::load(&text).audit(&Limits::new()).unwrap();
+        assert_eq!(
+            audit.claims.iter().any(|claim| claim.name == "canonical"),
+            has_symmetry,
+            "{text}"
+        );
+        let [auto, dijkstra] =
+            [Algorithm::Auto, Algorithm::Dijkstra].map(|it| kind_support::cost(&text, it));
+        assert_eq!(auto, dijkstra, "{text}");
+    }
 }

@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 
 use super::Unfinished;
+use super::canonical::check_canonical;
 use super::shortest::UNREACHED;
 use super::stronger::check_stronger;
 use crate::limits::{Budget, Limits};
@@ -74,6 +75,11 @@ const CHECKS: &[Check] = &[
         name: "reverse",
         is_claimed: |registry| registry.puzzle().has_reverse(),
         refute: check_reverse,
+    },
+    Check {
+        name: "canonical",
+        is_claimed: |registry| registry.puzzle().has_canonical(),
+        refute: check_canonical,
     },
     Check {
         name: "stronger",

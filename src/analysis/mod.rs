@@ -15,6 +15,7 @@
 
 mod audit;
 mod bottlenecks;
+mod canonical;
 mod claims;
 mod counting;
 mod distances;

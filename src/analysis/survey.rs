@@ -111,6 +111,10 @@ impl Analysis {
             self.hardest_start =
                 hardest.map(|(id, &cost)| HardestStart { state: registry.label(id), cost });
         }
+        if registry.is_on_classes() {
+            // The rest is about single states and paths, which one state of a class cannot speak for.
+            return Ok(());
+        }
         if self.least_cost.is_none() {
             self.optimal_solutions = space.is_whole().then(|| 0.into());
         } else if least < exact_up_to || registry.puzzle().facts().unit_costs {

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use super::batch::{self, SharedMemory};
 use super::context::Context;
-use super::flags::{FormatFlag, LimitFlags};
+use super::flags::{FormatFlag, LimitFlags, SymmetryFlag};
 use super::input::Puzzles;
 use super::instance::Instance;
 use super::output::Output;
@@ -35,6 +35,9 @@ pub(super) struct Args {
     threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
+    symmetry: SymmetryFlag,
+
+    #[command(flatten)]
     output: FormatFlag,
 
     #[command(flatten)]
@@ -61,9 +64,10 @@ impl Args {
         instance: &Instance,
         out: &mut dyn Write,
     ) -> Ending {
-        let puzzle = &instance.load(context)?;
-        let limits = instance.remaining(&self.limits.limits(context, self.threads));
-        let limits = context.progress.follow(&limits, || instance.label());
+        let puzzle = instance.load(context)?;
+        let remaining = || instance.remaining(&self.limits.limits(context, self.threads));
+        let puzzle = &self.symmetry.apply(context, puzzle, &instance.label(), &remaining())?;
+        let limits = context.progress.follow(&remaining(), || instance.label());
         let analysis = memory.run(
             || puzzle.analyze(&limits),
             |analysis| analysis.as_ref().is_ok_and(|it| it.count.stopped == Some(Stop::Memory)),

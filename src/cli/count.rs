@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::context::Context;
-use super::flags::{FormatFlag, LimitFlags};
+use super::flags::{FormatFlag, LimitFlags, SymmetryFlag};
 use super::input::Puzzles;
 use super::output::Output;
 use super::status::{Ending, Failure, Status};
@@ -27,6 +27,9 @@ pub(super) struct Args {
     threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
+    symmetry: SymmetryFlag,
+
+    #[command(flatten)]
     output: FormatFlag,
 
     #[command(flatten)]
@@ -36,8 +39,10 @@ pub(super) struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Ending {
         let instance = self.puzzle.single(context, &self.limits)?;
-        let (name, puzzle) = (&instance.name, &instance.load(context)?);
-        let limits = instance.remaining(&self.limits.limits(context, self.threads));
+        let (name, puzzle) = (&instance.name, instance.load(context)?);
+        let remaining = || instance.remaining(&self.limits.limits(context, self.threads));
+        let puzzle = &self.symmetry.apply(context, puzzle, name, &remaining())?;
+        let limits = remaining();
         let count = puzzle.count(&context.progress.follow(&limits, || name.clone()));
         let count = &count.map_err(|error| Failure::about(name, error))?;
         let report = CountReport { name, puzzle, count };

@@ -7,7 +7,9 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, TypedValueParser};
 
 use super::context::Context;
+use super::status::Failure;
 use crate::diagnostic::did_you_mean;
+use crate::erased::AnyPuzzle;
 use crate::limits::Limits;
 use crate::report::Format;
 use crate::search::{Algorithm, Options};
@@ -20,6 +22,39 @@ pub(super) struct FormatFlag {
     /// How to write the results
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub(super) struct SymmetryFlag {
+    /// Let one state stand for all that are symmetric to it
+    #[arg(long)]
+    symmetry: bool,
+}
+
+impl SymmetryFlag {
+    /// The puzzle to work on. With the flag, a note says what its states stand for.
+    pub fn apply(
+        &self,
+        context: &Context,
+        puzzle: AnyPuzzle,
+        name: &str,
+        limits: &Limits,
+    ) -> Result<AnyPuzzle, Failure> {
+        if !self.symmetry {
+            return Ok(puzzle);
+        }
+        let limits = context.progress.follow(limits, || name.to_owned());
+        let (puzzle, symmetry) = puzzle.on_classes(&limits).map_err(|stop| {
+            Failure::Limit(format!(
+                "{name}: {stop} while looking for symmetry; leave out `--symmetry`"
+            ))
+        })?;
+        context.note(&match symmetry {
+            Some(symmetry) => format!("{name}: each state stands for its class under {symmetry}"),
+            None => format!("{name}: no symmetry is known, so each state stands for itself"),
+        });
+        Ok(puzzle)
+    }
 }
 
 #[derive(clap::Args)]

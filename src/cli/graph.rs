@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::context::Context;
-use super::flags::{AlgorithmName, LimitFlags, SearchFlags};
+use super::flags::{AlgorithmName, LimitFlags, SearchFlags, SymmetryFlag};
 use super::input::Puzzles;
 use super::interrupt;
 use super::output::Output;
@@ -45,6 +45,9 @@ pub(super) struct Args {
     /// Draw the whole reachable space
     #[arg(long, conflicts_with = "algorithm")]
     all: bool,
+
+    #[command(flatten)]
+    symmetry: SymmetryFlag,
 
     /// Which moves to draw
     #[arg(long, value_enum, default_value = "full", ignore_case = true)]
@@ -87,7 +90,9 @@ impl Args {
         let file = path.map(OutputFile::check).transpose()?;
         let instance = self.puzzle.single(context, &self.limits)?;
         let (name, puzzle) = (&instance.name, instance.load(context)?);
-        let limits = instance.remaining(&self.limits.limits(context, None));
+        let remaining = || instance.remaining(&self.limits.limits(context, None));
+        let puzzle = self.symmetry.apply(context, puzzle, name, &remaining())?;
+        let limits = remaining();
         // The time limit is on the whole command.
         let clock = Budget::new(&limits);
         let limits = context.progress.follow(&limits, || name.clone());

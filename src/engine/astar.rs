@@ -4,7 +4,7 @@
 use super::open_list::OpenList;
 use crate::puzzle::{Cost, Puzzle};
 use crate::run::{Cause, Ending, ExpansionKind, Monitor};
-use crate::space::{Id, Store, hash_of};
+use crate::space::{Id, Representatives, Store, class_of, has_classes, hash_of};
 
 /// Below this many states the store fits in the processor's cache, and states are expanded one by one.
 const BATCHING_FROM: usize = 1 << 14;
@@ -23,12 +23,18 @@ struct ParentLink {
 /// The best known path to each state. The high half of g is stored only once one is not zero.
 struct Paths<S> {
     store: Store<S, ParentLink>,
+    real: Representatives<S>,
     high_g: Vec<u32>,
     /// The least estimate so far, and its state.
     closest: (Cost, Option<Id>),
 }
 
-impl<S: Eq + std::hash::Hash> Paths<S> {
+impl<S: Clone + Eq + std::hash::Hash> Paths<S> {
+    #[inline(always)]
+    fn state(&self, by_class: bool, id: Id) -> &S {
+        self.real.state(by_class, &self.store, id)
+    }
+
     #[inline(always)]
     fn g(&self, id: Id) -> Cost {
         let high = self.high_g.get(id as usize).copied().unwrap_or(0);
@@ -60,12 +66,17 @@ pub(crate) fn astar<P: Puzzle>(
     monitor: &mut Monitor<'_, P::State>,
     informed: bool,
 ) -> Ending<Vec<P::State>> {
-    let mut paths = Paths { store: Store::new(), high_g: Vec::new(), closest: (Cost::MAX, None) };
+    let mut paths = Paths {
+        store: Store::new(),
+        real: Representatives::new(),
+        high_g: Vec::new(),
+        closest: (Cost::MAX, None),
+    };
     let last = search(puzzle, monitor, informed, &mut paths);
     Ending::from(last)
         .or_closest(|| paths.closest.1.filter(|_| informed))
         .with_bound(monitor.meter.lower_bound)
-        .map(|id| paths.store.path_to(id, |link| link.parent))
+        .map(|id| paths.real.path_to(&paths.store, id, |link| link.parent))
 }
 
 #[inline(never)]
@@ -78,19 +89,27 @@ fn search<P: Puzzle>(
     let budget = monitor.budget();
     let estimate = |state: &P::State| if informed { puzzle.heuristic(state) } else { 0 };
     let mut open = OpenList::default();
+    let may_reduce = monitor.may_reduce;
+    let by_class = has_classes(puzzle, may_reduce);
     for (index, start) in puzzle.starts().into_iter().enumerate() {
         monitor.check_at_start(index)?;
         let link = ParentLink { parent: paths.store.len() as Id, low_g: 0 };
-        paths.store.intern(start, link, budget)?;
+        let key = if by_class { class_of(puzzle, &start) } else { start.clone() };
+        let (id, _) = paths.store.intern(key, link, budget)?;
+        if by_class {
+            paths.real.note(id, start);
+        }
     }
     // Ties leave the open list last in, first out.
     for id in (0..paths.store.len() as Id).rev() {
         monitor.check_at_start(id as usize)?;
-        open.push(0, estimate(paths.store.state(id)), id);
+        open.push(0, estimate(paths.state(by_class, id)), id);
     }
 
     let mut best: Vec<Id> = Vec::new();
     let mut batch: Vec<(u64, P::State, Id, Cost)> = Vec::new();
+    // On classes, the batch holds canonical forms, and this the states themselves.
+    let mut real_batch = Vec::new();
     // `best[next..]` are off the open list and not yet expanded, and all have this g.
     let (mut next, mut g, mut batch_size) = (0, 0, 1);
     loop {
@@ -113,17 +132,21 @@ fn search<P: Puzzle>(
             if paths.g(id) != g {
                 continue;
             }
-            let state = paths.store.state(id);
+            let state = paths.state(by_class, id);
             if puzzle.is_goal(state) {
                 return Ok(id);
             }
             monitor.expand(state, ExpansionKind::Frontier)?;
             // A move straight back to the parent cannot improve the parent's path.
-            let (parent, mut generated) = (paths.store.state(paths.store.data(id).parent), 0);
-            puzzle.moves(state, |action, child| {
+            let (parent, mut generated) = (paths.state(by_class, paths.store.data(id).parent), 0);
+            puzzle.moves_to_search(state, may_reduce, |action, mut child| {
                 generated += 1;
                 if child == *parent {
                     return;
+                }
+                if by_class {
+                    let class = class_of(puzzle, &child);
+                    real_batch.push(std::mem::replace(&mut child, class));
                 }
                 let hash = hash_of(&child);
                 paths.store.prefetch_slot(hash);
@@ -135,9 +158,14 @@ fn search<P: Puzzle>(
         for &(hash, ..) in &batch {
             paths.store.prefetch_match(hash);
         }
+        let mut real_states = real_batch.drain(..);
         for (hash, child, parent, g) in batch.drain(..) {
+            let real_state = if by_class { real_states.next() } else { None };
             if let Some(id) = paths.relax(hash, child, parent, g) {
-                let h = estimate(paths.store.state(id));
+                if let Some(state) = real_state {
+                    paths.real.note(id, state);
+                }
+                let h = estimate(paths.state(by_class, id));
                 if h < paths.closest.0 {
                     paths.closest = (h, Some(id));
                 }

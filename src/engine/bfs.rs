@@ -5,7 +5,7 @@
 
 use crate::puzzle::{Cost, Puzzle};
 use crate::run::{Cause, Ending, ExpansionKind, Monitor};
-use crate::space::{Id, Store, hash_of};
+use crate::space::{Id, Representatives, Store, class_of, has_classes, hash_of};
 
 /// Enough successors for their cache misses to overlap, and few enough to stay in the L1 cache.
 const BATCH: usize = 128;
@@ -25,15 +25,23 @@ fn search<P: Puzzle>(
     let budget = monitor.budget();
     let unit_costs = puzzle.facts().unit_costs;
     let mut store: Store<P::State, Id> = Store::new();
+    let (may_reduce, mut real) = (monitor.may_reduce, Representatives::new());
+    let by_class = has_classes(puzzle, may_reduce);
     for (index, start) in puzzle.starts().into_iter().enumerate() {
         monitor.check_at_start(index)?;
         if puzzle.is_goal(&start) {
             return Ok(vec![start]);
         }
-        store.intern(start, store.len() as Id, budget)?;
+        let key = if by_class { class_of(puzzle, &start) } else { start.clone() };
+        let (id, _) = store.intern(key, store.len() as Id, budget)?;
+        if by_class {
+            real.note(id, start);
+        }
     }
 
     let mut batch: Vec<(u64, P::State, Id)> = Vec::new();
+    // On classes, the batch holds canonical forms, and this the states themselves.
+    let mut real_batch = Vec::new();
     let (mut next, mut layer_start) = (0, 0);
     monitor.meter.lower_bound = Cost::from(unit_costs);
     while next < store.len() {
@@ -46,10 +54,10 @@ fn search<P: Puzzle>(
                 layer_start = id;
                 monitor.meter.lower_bound += Cost::from(unit_costs);
             }
-            let (state, parent) = (store.state(id), store.state(parent_id));
+            let [state, parent] = [id, parent_id].map(|id| real.state(by_class, &store, id));
             monitor.expand(state, ExpansionKind::Frontier)?;
             let (mut generated, mut has_other_cost, mut goal) = (0, false, None);
-            puzzle.moves(state, |action, child| {
+            puzzle.moves_to_search(state, may_reduce, |action, mut child| {
                 generated += 1;
                 has_other_cost |= unit_costs && puzzle.cost(state, &action) != 1;
                 if child == *parent {
@@ -58,6 +66,10 @@ fn search<P: Puzzle>(
                 if puzzle.is_goal(&child) {
                     goal.get_or_insert(child);
                 } else {
+                    if by_class {
+                        let class = class_of(puzzle, &child);
+                        real_batch.push(std::mem::replace(&mut child, class));
+                    }
                     let hash = hash_of(&child);
                     store.prefetch_slot(hash);
                     batch.push((hash, child, id));
@@ -66,7 +78,7 @@ fn search<P: Puzzle>(
             monitor.meter.generated += generated;
             monitor.meter.unit_costs_broken |= has_other_cost;
             if let Some(goal) = goal {
-                let mut path = store.path_to(id, |&parent| parent);
+                let mut path = real.path_to(&store, id, |&parent| parent);
                 path.push(goal);
                 return Ok(path);
             }
@@ -75,8 +87,12 @@ fn search<P: Puzzle>(
         for &(hash, ..) in &batch {
             store.prefetch_match(hash);
         }
+        let mut real_states = real_batch.drain(..);
         for (hash, child, parent) in batch.drain(..) {
-            store.insert(hash, child, parent);
+            let (id, _) = store.insert(hash, child, parent);
+            if by_class && let Some(state) = real_states.next() {
+                real.note(id, state);
+            }
         }
     }
     Err(Cause::Exhausted)

@@ -14,6 +14,7 @@ mod threads;
 pub(crate) use astar::astar;
 pub(crate) use beam::{Beam, BeamSettings};
 pub(crate) use bfs::bfs;
+pub(crate) use count::count_with;
 pub use count::{Count, count};
 pub(crate) use hill_climbing::hill_climbing;
 pub(crate) use idastar::idastar;

@@ -20,11 +20,11 @@ use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Invalid;
 use crate::engine::{self, Count};
-use crate::limits::Limits;
+use crate::limits::{Budget, Limits, Stop};
 use crate::puzzle::{Describe, Facts};
 use crate::run::Error;
 use crate::search::{Options, Searchable};
-use crate::space::{Numbered, Powers};
+use crate::space::{Duplicates, Numbered, Powers};
 pub(crate) use answer::Answer;
 use answer::PathListener;
 use listing::Listing;
@@ -61,9 +61,9 @@ trait Erased: Send + Sync {
         listener: Option<PathListener<'_>>,
     ) -> Result<Answer<'_>, Error>;
     fn listing(&self, options: &Options) -> Result<Box<dyn Listing + '_>, Error>;
-    fn count(&self, limits: &Limits) -> Result<Count, Error>;
+    fn count(&self, on_classes: bool, limits: &Limits) -> Result<Count, Error>;
     /// An empty registry.
-    fn numbered(&self) -> Box<dyn NumberedPuzzle + '_>;
+    fn numbered(&self, duplicates: Duplicates) -> Box<dyn NumberedPuzzle + '_>;
 }
 
 impl<P: Describe<State: Send + Sync, Move: Send + Sync> + Send + Sync> Erased for P {
@@ -87,12 +87,12 @@ impl<P: Describe<State: Send + Sync, Move: Send + Sync> + Send + Sync> Erased fo
         listing::new(self, options)
     }
 
-    fn count(&self, limits: &Limits) -> Result<Count, Error> {
-        engine::count(self, limits)
+    fn count(&self, on_classes: bool, limits: &Limits) -> Result<Count, Error> {
+        engine::count_with(self, on_classes, limits)
     }
 
-    fn numbered(&self) -> Box<dyn NumberedPuzzle + '_> {
-        Box::new(Numbered::new(self))
+    fn numbered(&self, duplicates: Duplicates) -> Box<dyn NumberedPuzzle + '_> {
+        Box::new(Numbered::with_duplicates(self, duplicates))
     }
 }
 
@@ -106,6 +106,8 @@ pub struct AnyPuzzle {
     inner: Arc<dyn Erased>,
     /// Makes a copy that has no fault, if the puzzle can.
     fresh: Option<MakeCopy>,
+    /// Whether counts, analyses and graphs are of classes of symmetric states.
+    on_classes: bool,
 }
 
 impl AnyPuzzle {
@@ -116,7 +118,7 @@ impl AnyPuzzle {
         P::State: Send + Sync,
         P::Move: Send + Sync,
     {
-        Self { inner: Arc::new(puzzle), fresh: None }
+        Self { inner: Arc::new(puzzle), fresh: None, on_classes: false }
     }
 
     /// Like [`new`](Self::new), for a puzzle that can [fault](crate::Puzzle::fault). A fault stays
@@ -128,13 +130,26 @@ impl AnyPuzzle {
         P::Move: Send + Sync,
     {
         let make_copy: MakeCopy = Arc::new(move || Arc::new(fresh(&puzzle)));
-        Self { inner: make_copy(), fresh: Some(make_copy) }
+        Self { inner: make_copy(), fresh: Some(make_copy), on_classes: false }
     }
 
     /// The puzzle to use for one run.
     pub(crate) fn for_one_run(&self) -> Self {
         let inner = self.fresh.as_ref().map_or_else(|| Arc::clone(&self.inner), |fresh| fresh());
-        Self { inner, fresh: self.fresh.clone() }
+        Self { inner, ..self.clone() }
+    }
+
+    /// A copy for one run that works on classes, with the symmetry in words if there is any.
+    pub(crate) fn on_classes(&self, limits: &Limits) -> Result<(Self, Option<String>), Stop> {
+        let copy = Self { fresh: None, on_classes: true, ..self.for_one_run() };
+        let registry = copy.inner.numbered(Duplicates::Merge);
+        let (puzzle, mut words) = (registry.puzzle(), None);
+        if let Some(deriver) = puzzle.deriver() {
+            deriver.use_all_symmetry(&Budget::new(limits))?;
+            words = deriver.aids().pop();
+        }
+        let words = words.unwrap_or_else(|| "the puzzle's symmetry".to_owned());
+        Ok((copy.clone(), puzzle.has_canonical().then_some(words)))
     }
 
     pub(crate) fn facts(&self) -> Facts {
@@ -152,7 +167,7 @@ impl AnyPuzzle {
     }
 
     pub(crate) fn numbered(&self) -> Box<dyn NumberedPuzzle + '_> {
-        self.inner.numbered()
+        self.inner.numbered(if self.on_classes { Duplicates::Reduce } else { Duplicates::Merge })
     }
 }
 

@@ -86,7 +86,7 @@ impl AnyPuzzle {
     /// # Errors
     /// As for [`count`](crate::count).
     pub fn count(&self, limits: &Limits) -> Result<Count, Error> {
-        self.for_one_run().inner.count(limits)
+        self.for_one_run().inner.count(self.on_classes, limits)
     }
 
     /// What a search explores; see [`StateGraph::explored`](crate::graph::StateGraph::explored).

@@ -13,6 +13,10 @@ pub trait Derive {
     /// Derives what the stage's allowance permits. What it finds shows in the puzzle's methods.
     fn derive(&self, stage: &Stage, budget: &Budget) -> Result<Gain, Stop>;
 
+    /// Makes [`Puzzle::canonical`](super::Puzzle::canonical) use every symmetry that can be found,
+    /// from now on.
+    fn use_all_symmetry(&self, budget: &Budget) -> Result<(), Stop>;
+
     /// A phrase for each aid in use, such as "3 pattern tables (41 moves at least)".
     fn aids(&self) -> Vec<String>;
 }
@@ -27,6 +31,8 @@ pub struct Stage {
     /// Whether the search is that of `auto`, which can do without a heuristic, and must do without
     /// one that may overestimate.
     pub is_optimal: bool,
+    /// Whether the search merges symmetric states and leaves out needless moves.
+    pub may_reduce: bool,
 }
 
 /// What a stage has achieved.

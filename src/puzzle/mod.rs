@@ -112,6 +112,46 @@ pub trait Puzzle {
         None::<Infallible>
     }
 
+    /// One state that stands for all those symmetric to `state`, such as `state` with its equal
+    /// jugs sorted. [`Algorithm::Auto`](crate::Algorithm) and `Anytime` then search one state of
+    /// each such class, and still give a solution of real moves.
+    ///
+    /// The states of a class must all give the same one of them. They must all be goals or none,
+    /// and have moves of the same costs to the same classes; the starts and the heuristic need not
+    /// be symmetric. Give `None` for every state or for none. [`audit`](crate::analysis::audit)
+    /// checks it.
+    ///
+    /// ```
+    /// # use puzzlespace::{Puzzle, Search};
+    /// /// Count three counters up to 9, one step at a time.
+    /// struct Counters;
+    ///
+    /// impl Puzzle for Counters {
+    ///     fn canonical(&self, state: &[u8; 3]) -> Option<[u8; 3]> {
+    ///         let mut sorted = *state;
+    ///         sorted.sort();
+    ///         Some(sorted)
+    ///     }
+    ///     // …
+    /// #   type State = [u8; 3];
+    /// #   type Move = usize;
+    /// #   fn starts(&self) -> impl IntoIterator<Item = [u8; 3]> { [[0; 3]] }
+    /// #   fn moves(&self, state: &[u8; 3], mut emit: impl FnMut(usize, [u8; 3])) {
+    /// #       for i in (0..3).filter(|&i| state[i] < 9) { let mut next = *state; next[i] += 1; emit(i, next) }
+    /// #   }
+    /// #   fn is_goal(&self, state: &[u8; 3]) -> bool { *state == [9; 3] }
+    /// }
+    ///
+    /// // The 1,000 states fall into 220 classes.
+    /// assert!(Search::new(&Counters).run()?.stats.expanded < 220);
+    /// # Ok::<(), puzzlespace::Error>(())
+    /// ```
+    #[inline(always)]
+    fn canonical(&self, state: &Self::State) -> Option<Self::State> {
+        let _ = state;
+        None
+    }
+
     /// Sets up what [`heuristic`](Self::heuristic) needs, such as a pattern database.
     ///
     /// It is called before every run that uses the heuristic, so keep the result in a
@@ -160,6 +200,20 @@ pub trait Puzzle {
     /// [`Algorithm::Auto`](crate::Algorithm) switches to it when a short search has failed.
     fn stronger(&self) -> Option<impl Stronger<Self::State>> {
         None::<Infallible>
+    }
+
+    /// Like [`moves`](Self::moves). If `may_reduce` holds, it may leave out moves, as long as a
+    /// solution from `state` of the least cost and then of the fewest moves remains.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn moves_to_search(
+        &self,
+        state: &Self::State,
+        may_reduce: bool,
+        emit: impl FnMut(Self::Move, Self::State),
+    ) {
+        let _ = may_reduce;
+        self.moves(state, emit);
     }
 
     /// How the puzzle derives aids to its own search. Only this crate can implement it.

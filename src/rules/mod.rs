@@ -28,6 +28,13 @@ mod run;
 
 mod compile;
 
+mod symbolic;
+
+mod commuting;
+mod symmetry;
+
+mod reductions;
+
 mod puzzle;
 
 mod derived;

@@ -1,6 +1,6 @@
 //! The operations on two integers. Booleans are 0 and 1, and names are their numbers.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operator {
     Add,
     Subtract,

@@ -3,10 +3,12 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use super::commuting::StubbornSets;
 use super::compile::compile;
 use super::interpreter::Interpreter;
 use super::layout::Layout;
 use super::model::{Model, Rule, TypedExpr};
+use super::reductions::{Reductions, Subject};
 use super::run::program::Program;
 use super::value::{Type, Value};
 use crate::puzzle::Derive;
@@ -63,6 +65,7 @@ pub(super) struct Rules<const WORDS: usize> {
     unit_costs: bool,
     /// The first fault that a run has met.
     pub fault: OnceLock<String>,
+    pub reductions: Reductions,
 }
 
 impl<const WORDS: usize> Rules<WORDS> {
@@ -76,6 +79,7 @@ impl<const WORDS: usize> Rules<WORDS> {
             unit_costs: compiled.program.moves.has_unit_costs(),
             compiled,
             fault: OnceLock::new(),
+            reductions: Reductions::default(),
         }
     }
 
@@ -92,6 +96,38 @@ impl<const WORDS: usize> Rules<WORDS> {
 
     pub fn unpack(&self, state: &State<WORDS>) -> Vec<Value> {
         self.compiled.layout.unpack(&self.compiled.model.symbols.variables, &state.0)
+    }
+
+    /// Calls `work` with the rules as [`Reductions`] sees them.
+    pub fn as_subject<T>(&self, work: impl FnOnce(&Subject<'_>) -> T) -> T {
+        let CompiledRules { model, layout, program, .. } = &*self.compiled;
+        let successors = |words: &[u64]| {
+            let (moves, _) = self.list_moves(&State(std::array::from_fn(|word| words[word])));
+            moves.into_iter().map(|(index, next)| (index, next.0.to_vec())).collect()
+        };
+        let start = self.pack(&model.symbols.start()).0.to_vec();
+        work(&Subject { model, layout, table: &program.moves, start, successors: &successors })
+    }
+
+    /// The moves of a state up to the first that has a fault, and that one.
+    #[inline(never)]
+    fn list_moves(&self, state: &State<WORDS>) -> (Vec<(u32, State<WORDS>)>, Option<u32>) {
+        let mut moves = Vec::with_capacity(64);
+        let ended =
+            self.compiled.program.moves(&state.0, |index, next| moves.push((index, State(next))));
+        (moves, ended.err())
+    }
+
+    #[inline(never)]
+    fn stubborn_moves(
+        &self,
+        sets: &StubbornSets,
+        state: &State<WORDS>,
+    ) -> Vec<(u32, State<WORDS>)> {
+        let (mut moves, faulty) = self.list_moves(state);
+        faulty.inspect(|&index| self.record_move_fault(*state, index));
+        sets.prune(&state.0, &mut moves);
+        moves
     }
 
     /// The rule that a move was expanded from, and an interpreter in `state` with the names of its
@@ -160,6 +196,30 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
         if let Err(index) = program.moves(&state.0, |index, next| emit(index, State(next))) {
             self.record_move_fault(*state, index);
         }
+    }
+
+    #[inline(always)]
+    fn moves_to_search(
+        &self,
+        state: &State<WORDS>,
+        may_reduce: bool,
+        mut emit: impl FnMut(u32, State<WORDS>),
+    ) {
+        match self.reductions.stubborn_sets().filter(|_| may_reduce) {
+            Some(sets) => {
+                for (index, next) in self.stubborn_moves(sets, state) {
+                    emit(index, next);
+                }
+            }
+            None => self.moves(state, emit),
+        }
+    }
+
+    #[inline]
+    fn canonical(&self, state: &State<WORDS>) -> Option<State<WORDS>> {
+        let (form, mut words) = (self.reductions.form()?, state.0);
+        form.apply(&mut words);
+        Some(State(words))
     }
 
     #[inline(always)]

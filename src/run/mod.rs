@@ -11,7 +11,9 @@ pub(crate) use meter::Meter;
 pub(crate) use monitor::{Checkpoint, ExpansionKind, Monitor};
 pub(crate) use properties::Properties;
 pub use solution::{Solution, Step};
-pub(crate) use solution::{cheapest_step, checked_steps, list_steps};
+pub(crate) use solution::{
+    cheapest_step, checked_steps, follow_classes, list_steps, list_steps_to_search,
+};
 
 use crate::limits::Stop;
 use crate::puzzle::Puzzle;

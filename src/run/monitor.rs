@@ -26,6 +26,8 @@ pub(crate) type Checkpoint<'a> = &'a dyn Fn(&mut Meter<'_>) -> Result<(), Cause>
 
 pub(crate) struct Monitor<'a, S> {
     pub meter: Meter<'a>,
+    /// Whether the driver merges symmetric states and leaves out needless moves.
+    pub may_reduce: bool,
     checkpoint: Checkpoint<'a>,
     observer: Option<Observer<'a, S>>,
 }
@@ -36,7 +38,7 @@ impl<'a, S> Monitor<'a, S> {
         checkpoint: Checkpoint<'a>,
         observer: Option<Observer<'a, S>>,
     ) -> Self {
-        Self { meter, checkpoint, observer }
+        Self { meter, may_reduce: false, checkpoint, observer }
     }
 
     pub fn budget(&self) -> &'a Budget {

@@ -10,6 +10,7 @@ pub(crate) trait Properties {
     fn proof_of_no_solution(&self) -> Option<String>;
     fn has_direct(&self) -> bool;
     fn has_reverse(&self) -> bool;
+    fn has_canonical(&self) -> bool;
     /// Calls `visit` with the estimate at each start, until it returns `false`.
     fn visit_start_estimates(&self, visit: &mut dyn FnMut(Cost) -> bool);
     fn prepare(&self, budget: &Budget) -> Result<(), Stop>;
@@ -34,6 +35,10 @@ impl<P: Puzzle> Properties for P {
 
     fn has_reverse(&self) -> bool {
         self.reverse().is_some()
+    }
+
+    fn has_canonical(&self) -> bool {
+        self.starts().into_iter().next().is_some_and(|start| self.canonical(&start).is_some())
     }
 
     fn visit_start_estimates(&self, visit: &mut dyn FnMut(Cost) -> bool) {

@@ -135,19 +135,47 @@ pub(crate) fn checked_steps<'a, P: Puzzle>(
 }
 
 /// Replaces `steps` with the moves of `state`.
-///
-/// Everything but the drivers' inner loops lists moves through this function, so that a puzzle's
-/// `moves` is compiled once for all of them.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn list_steps<P: Puzzle>(
     puzzle: &P,
     state: &P::State,
     steps: &mut Vec<Step<P::State, P::Move>>,
 ) {
+    list_steps_to_search(puzzle, state, false, steps);
+}
+
+/// Like [`list_steps`], but for the moves that a search which `may_reduce` needs.
+///
+/// Everything but the drivers' inner loops lists moves through this function, so that a puzzle's
+/// `moves` is compiled once for all of them.
+#[inline(never)]
+pub(crate) fn list_steps_to_search<P: Puzzle>(
+    puzzle: &P,
+    state: &P::State,
+    may_reduce: bool,
+    steps: &mut Vec<Step<P::State, P::Move>>,
+) {
     steps.clear();
-    puzzle.moves(state, |action, next| {
+    puzzle.moves_to_search(state, may_reduce, |action, next| {
         steps.push(Step { cost: puzzle.cost(state, &action), action, state: next });
     });
+}
+
+/// Turns a path through classes into one of real moves: each state gives way to the one of its class
+/// that the last state reaches most cheaply. Where there is none, the replay reports it.
+#[inline(never)]
+pub(crate) fn follow_classes<P: Puzzle>(puzzle: &P, path: &mut [P::State]) {
+    let mut steps = Vec::new();
+    for index in 1..path.len() {
+        list_steps(puzzle, &path[index - 1], &mut steps);
+        let (wanted, class) = (&path[index], puzzle.canonical(&path[index]));
+        let is_alike =
+            |state| state == wanted || class.is_some() && puzzle.canonical(state) == class;
+        let alike = steps.iter().filter(|step| is_alike(&step.state));
+        if let Some(step) = alike.min_by_key(|step| (step.cost, step.state != *wanted)) {
+            path[index] = step.state.clone();
+        }
+    }
 }
 
 /// The cheapest move from `from` to `to`, and the first of them if several tie.

@@ -12,6 +12,8 @@ use crate::run::{Meter, Properties};
 
 /// A puzzle that is solved in fewer expansions derives nothing.
 const EXPANSIONS_BEFORE_FIRST_STAGE: u64 = 1 << 11;
+/// The first stage comes sooner if states have so many moves that this many have been generated.
+const MOVES_BEFORE_FIRST_STAGE: u64 = 1 << 15;
 /// The search grows by this factor from one stage to the next.
 const GROWTH: u64 = 4;
 /// No stage gets less work than this, which takes some milliseconds.
@@ -28,6 +30,7 @@ pub(super) struct Deriving<'a> {
     deriver: &'a dyn Derive,
     findings: &'a Findings<'a>,
     is_optimal: bool,
+    may_reduce: bool,
     /// The expansions at which the next stage is due.
     due_at: Cell<u64>,
     has_gained: Cell<bool>,
@@ -49,6 +52,7 @@ impl<'a> Deriving<'a> {
             deriver: puzzle.deriver()?,
             findings,
             is_optimal: options.algorithm == Auto,
+            may_reduce: options.may_reduce(),
             due_at: EXPANSIONS_BEFORE_FIRST_STAGE.into(),
             has_gained: false.into(),
             wants_restart: false.into(),
@@ -57,10 +61,12 @@ impl<'a> Deriving<'a> {
 
     /// Runs a stage if the search has grown enough since the last.
     pub fn run_if_due(&self, meter: &Meter<'_>) -> Result<(), Stop> {
-        if meter.expanded < self.due_at.get() {
+        let is_first = self.due_at.get() == EXPANSIONS_BEFORE_FIRST_STAGE;
+        let is_wide = is_first && meter.generated >= MOVES_BEFORE_FIRST_STAGE;
+        if meter.expanded < self.due_at.get() && !is_wide {
             return Ok(());
         }
-        self.due_at.set(meter.expanded.saturating_mul(GROWTH));
+        self.due_at.set(meter.expanded.max(EXPANSIONS_BEFORE_FIRST_STAGE).saturating_mul(GROWTH));
         let work = meter.generated + meter.expanded;
         let allowance = if self.has_gained.get() {
             work.saturating_mul(SHARE_AFTER_GAIN)
@@ -77,8 +83,8 @@ impl<'a> Deriving<'a> {
 
     fn run(&self, allowance: u64, meter: &Meter<'_>) -> Result<(), Stop> {
         let (lower_bound, is_optimal) = (self.findings.lower_bound(), self.is_optimal);
-        let gain =
-            self.deriver.derive(&Stage { allowance, lower_bound, is_optimal }, meter.budget)?;
+        let stage = Stage { allowance, lower_bound, is_optimal, may_reduce: self.may_reduce };
+        let gain = self.deriver.derive(&stage, meter.budget)?;
         self.findings.update_facts(self.puzzle.facts());
         self.findings.raise_bound(gain.lower_bound, false);
         self.has_gained.set(gain.restarts);

@@ -33,6 +33,8 @@ pub struct Options {
     pub(crate) use_proof: bool,
     /// Whether `auto` may run beams beside its optimal search.
     pub(crate) has_side_search: bool,
+    /// Whether every algorithm searches classes of symmetric states.
+    pub(crate) on_classes: bool,
     pub(crate) limits: Limits,
 }
 
@@ -46,6 +48,7 @@ impl Default for Options {
             any_solution: false,
             use_proof: true,
             has_side_search: true,
+            on_classes: false,
             limits: Limits::new(),
         }
     }
@@ -55,6 +58,12 @@ impl Options {
     /// [`Algorithm::Auto`], with proofs, under the default [`Limits`].
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Whether the run shrinks the space of its own accord. A named algorithm keeps its counters,
+    /// and a picture of a search, which has no side search, shows the states as they are.
+    pub(crate) fn may_reduce(&self) -> bool {
+        matches!(self.algorithm, Algorithm::Auto | Algorithm::Anytime) && self.has_side_search
     }
 
     /// Chooses the algorithm.

@@ -83,7 +83,8 @@ pub(crate) fn record(
     max_steps: usize,
     budget: &Budget,
 ) -> Result<SearchResult<Id, ()>, Error> {
-    let mut options = Options { has_side_search: false, ..options.clone() };
+    let mut options =
+        Options { has_side_search: false, on_classes: puzzle.is_on_classes(), ..options.clone() };
     if options.algorithm == Algorithm::Auto && options.any_solution && !puzzle.puzzle().has_direct()
     {
         options.algorithm = Algorithm::Anytime;

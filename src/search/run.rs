@@ -186,8 +186,9 @@ impl<'a> Run<'a> {
 
     /// Gives `auto` a stage of deriving when one is due. An error ends the search at work.
     fn derive_beside(&self, meter: &Meter<'_>) -> Result<(), Cause> {
-        // A meter always checks at multiples of 1024, which keeps the run repeatable.
-        let is_turn = self.is_auto() && meter.expanded.is_multiple_of(1024);
+        // A meter always checks at these counts, which keeps the run repeatable.
+        let is_checked = meter.expanded.is_multiple_of(1024) || meter.expanded.is_power_of_two();
+        let is_turn = self.is_auto() && is_checked;
         let Some(deriving) = self.deriving.as_ref().filter(|_| is_turn) else { return Ok(()) };
         deriving.run_if_due(meter)?;
         if deriving.wants_restart.get() { Err(Cause::GaveUp) } else { Ok(()) }

@@ -11,8 +11,8 @@ use super::run::{self, Subject};
 use super::{Options, SearchResult};
 use crate::limits::Stop;
 use crate::puzzle::{Cost, Puzzle, Stronger};
-use crate::run::{Ending, Error, Meter, Monitor, Properties, Solution};
-use crate::space::{Duplicates, Id, Numbered, StateRegistry};
+use crate::run::{Ending, Error, Meter, Monitor, Properties, Solution, follow_classes};
+use crate::space::{Duplicates, Id, Numbered, StateRegistry, has_classes};
 use crate::{engine, reference};
 
 /// Called before each expansion. An error stops the run.
@@ -45,7 +45,8 @@ pub(crate) fn search<P: Puzzle>(
     let (paths, overestimated) = Default::default();
     let kept = KeptPaths { puzzle, paths, overestimated, on_solution };
     let replay = |path, must_reach_goal| kept.keep(Solution::replay(puzzle, path, must_reach_goal));
-    let plain = Typed { puzzle, drivers: all_drivers, observer, replay: &replay };
+    let may_reduce = options.may_reduce() || options.on_classes;
+    let plain = Typed { puzzle, may_reduce, drivers: all_drivers, observer, replay: &replay };
     let subject = Subject { plain: &plain, stronger: None, paths: &kept };
     let (outcome, index) = match run::may_use_stronger(options).then(|| puzzle.stronger()).flatten()
     {
@@ -104,6 +105,7 @@ fn run_with_stronger<S, Q: Stronger<S>>(
     };
     let typed = Typed {
         puzzle: stronger,
+        may_reduce: options.may_reduce(),
         drivers: informed_engines,
         observer: observer.is_some().then_some(&observe as _),
         replay: &|path, must_reach_goal| {
@@ -119,7 +121,10 @@ fn all_drivers<P: Puzzle>(
     is_informed: bool,
     monitor: &mut Monitor<'_, P::State>,
 ) -> Option<Ending<States<P>>> {
+    let may_prune = monitor.may_reduce && Puzzle::deriver(puzzle).is_some();
     match driver {
+        // Only the registry can reduce the space for these drivers.
+        Driver::Reference(_) if may_prune || has_classes(puzzle, monitor.may_reduce) => None,
         Driver::Reference(search) => {
             // The condition is constant, so that none of this is compiled for larger states.
             if const { size_of::<P::State>() <= reference::MAX_STATE_BYTES } {
@@ -150,6 +155,8 @@ fn informed_engines<P: Puzzle>(
 
 struct Typed<'a, P: Puzzle> {
     puzzle: &'a P,
+    /// Whether symmetric states are merged, and needless moves left out.
+    may_reduce: bool,
     drivers: Drivers<P>,
     observer: Option<StateObserver<'a, P::State>>,
     /// Replays and keeps a path, which must end in a goal if the flag says so.
@@ -158,7 +165,10 @@ struct Typed<'a, P: Puzzle> {
 
 impl<P: Puzzle> Typed<'_, P> {
     #[inline(never)]
-    fn keep(&self, path: States<P>, kind: PathKind) -> Result<KeptPath, Error> {
+    fn keep(&self, mut path: States<P>, kind: PathKind) -> Result<KeptPath, Error> {
+        if has_classes(self.puzzle, self.may_reduce) {
+            follow_classes(self.puzzle, &mut path);
+        }
         let estimated = if kind == PathKind::BlindSolution { &[] } else { &path[..] };
         let estimates: Vec<Cost> = estimated.iter().map(|it| self.puzzle.heuristic(it)).collect();
         (self.replay)(path, kind != PathKind::Closest).map(|path| KeptPath { estimates, ..path })
@@ -181,6 +191,7 @@ impl<P: Puzzle> Problem for Typed<'_, P> {
         };
         let observer = self.observer.is_some().then_some(&observe as _);
         let mut monitor = Monitor::new(meter.clone(), checkpoint, observer);
+        monitor.may_reduce = self.may_reduce;
         let ending = (self.drivers)(self.puzzle, driver, is_informed, &mut monitor)?;
         meter.continue_from(&monitor.meter);
         Some(
@@ -189,6 +200,8 @@ impl<P: Puzzle> Problem for Typed<'_, P> {
     }
 
     fn workspace(&self, duplicates: Duplicates) -> Box<dyn Workspace + '_> {
+        let is_reduced = self.may_reduce && duplicates == Duplicates::Merge;
+        let duplicates = if is_reduced { Duplicates::Reduce } else { duplicates };
         let registry = Numbered::with_duplicates(self.puzzle, duplicates);
         Box::new(TypedWorkspace { typed: self, registry })
     }

@@ -4,6 +4,7 @@
 //! them sees a puzzle through [`StateRegistry`], and is compiled once.
 
 mod breadth_first;
+mod classes;
 mod edges;
 mod numbered;
 mod reachable;
@@ -13,6 +14,7 @@ mod slot_table;
 mod store;
 
 pub(crate) use breadth_first::BreadthFirst;
+pub(crate) use classes::{Representatives, class_of, has_classes};
 pub(crate) use edges::{Edges, filled};
 pub(crate) use numbered::Numbered;
 pub(crate) use reachable::{ReachableSpace, Size, check_unit_costs, keep_cheapest};

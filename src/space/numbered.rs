@@ -6,9 +6,10 @@ use std::ops::Deref;
 
 use super::registry::{DirectIds, RankingIds};
 use super::{Duplicates, Id, Labels, Link, Powers, StateRegistry, Store, StrongerIds, hash_of};
+use super::{Representatives, class_of};
 use crate::limits::{Budget, Stop};
 use crate::puzzle::{Cost, Describe, Direct, Drawing, Puzzle, Ranking, Reverse, Stronger};
-use crate::run::{Error, Properties, Step, list_steps};
+use crate::run::{Error, Properties, Step, list_steps_to_search};
 
 const STATES_BETWEEN_CHECKS: usize = 256;
 
@@ -21,6 +22,9 @@ pub(crate) struct Numbered<R: Deref<Target: Puzzle + Sized>> {
     pub puzzle: R,
     duplicates: Duplicates,
     store: RefCell<Store<StateOf<R>>>,
+    /// Whether the store holds canonical forms, and `representatives` the states.
+    by_class: bool,
+    representatives: RefCell<Representatives<StateOf<R>>>,
     /// The moves of the state `listed`.
     steps: RefCell<Vec<StepOf<R>>>,
     listed: Cell<Option<Id>>,
@@ -33,7 +37,17 @@ impl<R: Deref<Target: Puzzle + Sized>> Numbered<R> {
 
     pub fn with_duplicates(puzzle: R, duplicates: Duplicates) -> Self {
         let (store, steps) = (RefCell::new(Store::new()), RefCell::default());
-        Self { puzzle, duplicates, store, steps, listed: Cell::new(None) }
+        let by_class = duplicates == Duplicates::Reduce && Properties::has_canonical(&*puzzle);
+        let representatives = RefCell::new(Representatives::new());
+        Self {
+            puzzle,
+            duplicates,
+            store,
+            by_class,
+            representatives,
+            steps,
+            listed: Cell::new(None),
+        }
     }
 
     pub fn into_store(self) -> Store<StateOf<R>> {
@@ -41,23 +55,35 @@ impl<R: Deref<Target: Puzzle + Sized>> Numbered<R> {
     }
 
     pub fn state(&self, id: Id) -> Ref<'_, StateOf<R>> {
+        if self.by_class {
+            return Ref::map(self.representatives.borrow(), |states| states.get(id));
+        }
         Ref::map(self.store.borrow(), |store| store.state(id))
     }
 
     #[inline(never)]
     pub fn states(&self, ids: &[Id]) -> Vec<StateOf<R>> {
-        let store = self.store.borrow();
-        ids.iter().map(|&id| store.state(id).clone()).collect()
+        ids.iter().map(|&id| self.state(id).clone()).collect()
     }
 
     /// The id of `state`, which is added if it is new.
     #[inline(never)]
     pub fn id(&self, state: &StateOf<R>, budget: &Budget) -> Result<Id, Stop> {
         let mut store = self.store.borrow_mut();
-        match self.duplicates {
-            Duplicates::Merge => Ok(store.intern(state.clone(), (), budget)?.0),
-            Duplicates::Keep => store.push_unindexed(state.clone(), ()),
+        if let Some(class) = self.class(state) {
+            let id = store.intern(class, (), budget)?.0;
+            self.representatives.borrow_mut().note(id, state.clone());
+            return Ok(id);
         }
+        match self.duplicates {
+            Duplicates::Keep => store.push_unindexed(state.clone(), ()),
+            _ => Ok(store.intern(state.clone(), (), budget)?.0),
+        }
+    }
+
+    #[inline(always)]
+    fn class(&self, state: &StateOf<R>) -> Option<StateOf<R>> {
+        self.by_class.then(|| class_of(&*self.puzzle, state))
     }
 
     /// The move with this index among the moves of `from`.
@@ -69,7 +95,9 @@ impl<R: Deref<Target: Puzzle + Sized>> Numbered<R> {
     #[inline(never)]
     fn steps(&self, id: Id) -> Ref<'_, Vec<StepOf<R>>> {
         if self.listed.replace(Some(id)) != Some(id) {
-            list_steps(&*self.puzzle, &self.state(id), &mut self.steps.borrow_mut());
+            let (may_reduce, steps) =
+                (self.duplicates == Duplicates::Reduce, &mut self.steps.borrow_mut());
+            list_steps_to_search(&*self.puzzle, &self.state(id), may_reduce, steps);
         }
         self.steps.borrow()
     }
@@ -103,6 +131,10 @@ impl<R: Deref<Target: Puzzle + Sized>> StateRegistry for Numbered<R> {
         &*self.puzzle
     }
 
+    fn is_on_classes(&self) -> bool {
+        self.by_class
+    }
+
     fn len(&self) -> usize {
         self.store.borrow().len()
     }
@@ -110,8 +142,11 @@ impl<R: Deref<Target: Puzzle + Sized>> StateRegistry for Numbered<R> {
     fn truncate(&self, len: usize) {
         self.listed.set(None);
         match self.duplicates {
-            Duplicates::Merge => *self.store.borrow_mut() = Store::new(),
             Duplicates::Keep => self.store.borrow_mut().truncate_unindexed(len),
+            _ => {
+                self.store.replace(Store::new());
+                self.representatives.replace(Representatives::new());
+            }
         }
     }
 
@@ -127,7 +162,7 @@ impl<R: Deref<Target: Puzzle + Sized>> StateRegistry for Numbered<R> {
     fn successors(&self, id: Id, links: &mut Vec<Link>, budget: &Budget) -> Result<(), Stop> {
         let steps = self.steps(id);
         budget.reserve_for_moves(steps.len())?;
-        if self.duplicates == Duplicates::Merge {
+        if self.duplicates != Duplicates::Keep && !self.by_class {
             let mut store = self.store.borrow_mut();
             store.reserve(steps.len().min(STATES_BETWEEN_CHECKS), budget)?;
             steps.iter().for_each(|step| store.prefetch_slot(hash_of(&step.state)));
@@ -148,8 +183,9 @@ impl<R: Deref<Target: Puzzle + Sized>> StateRegistry for Numbered<R> {
 
     fn visit_moves_between(&self, from: Id, to: Id, visit: &mut dyn FnMut(usize, Cost)) {
         let (steps, to) = (self.steps(from), self.state(to));
+        let class = self.class(&to);
         for (index, step) in steps.iter().enumerate() {
-            if step.state == *to {
+            if step.state == *to || class.is_some() && self.class(&step.state) == class {
                 visit(index, step.cost);
             }
         }
@@ -216,6 +252,11 @@ impl<P: Describe> Powers for Numbered<&P> {
 
     fn stronger(&self) -> Option<Box<dyn StrongerIds + '_>> {
         stronger_ids(self, self.puzzle.stronger())
+    }
+
+    fn canonical(&self, id: Id, budget: &Budget) -> Result<Id, Stop> {
+        let form = self.puzzle.canonical(&self.state(id));
+        form.map_or(Ok(id), |form| self.id(&form, budget))
     }
 }
 

@@ -15,6 +15,9 @@ pub(crate) type Link = (Id, Cost);
 pub(crate) enum Duplicates {
     /// It gives the same id again, as graph search needs.
     Merge,
+    /// It gives the same id to all the states of a class, and lists only the moves that a search
+    /// needs. The id stands for the first of them that was met.
+    Reduce,
     /// It gives a new id, as tree search needs, which then forgets states with
     /// [`StateRegistry::truncate`].
     Keep,
@@ -26,6 +29,8 @@ pub(crate) enum Duplicates {
 /// that list states replace the contents of the vector that they are given.
 pub(crate) trait StateRegistry {
     fn puzzle(&self) -> &dyn Properties;
+    /// Whether an id stands for a class of symmetric states.
+    fn is_on_classes(&self) -> bool;
     /// The states met so far.
     fn len(&self) -> usize;
     /// Forgets the states from `len` on. Where duplicates are merged, `len` must be 0.
@@ -96,6 +101,7 @@ pub(crate) trait Powers: Labels {
     fn direct<'a>(&'a self, budget: &'a Budget) -> Option<DirectIds<'a>>;
     fn ranking(&self) -> Option<Box<dyn RankingIds + '_>>;
     fn stronger(&self) -> Option<Box<dyn StrongerIds + '_>>;
+    fn canonical(&self, id: Id, budget: &Budget) -> Result<Id, Stop>;
 }
 
 /// A [`Direct`](crate::Direct) solution, on ids.

@@ -111,16 +111,6 @@ impl<S: Eq + Hash, D> Store<S, D> {
         prefetch(&self.entries, id as usize);
     }
 
-    /// The states from a start to `last`. A start is its own parent.
-    #[inline(never)]
-    pub fn path_to(&self, last: Id, parent_of: impl Fn(&D) -> Id) -> Vec<S>
-    where
-        S: Clone,
-    {
-        let ids = ids_from_root(last, &|id| parent_of(self.data(id)));
-        ids.iter().map(|&id| self.state(id).clone()).collect()
-    }
-
     #[cold]
     #[inline(never)]
     fn grow(&mut self, needed: usize, budget: &Budget) -> Result<(), Stop> {

@@ -23,6 +23,9 @@ enum Flaw {
     PredecessorMissing,
     PredecessorFalse,
     PredecessorFalseAndUnreachable,
+    FormChangesAgain,
+    FormIsGoal,
+    FormHasOtherMoves,
     CopyStartsElsewhere,
     CopyStartsTwice,
     CopyLacksMove,
@@ -83,6 +86,13 @@ impl Puzzle for Stairs {
     }
     fn ranking(&self) -> Option<impl Ranking<u64>> {
         Some(self)
+    }
+    fn canonical(&self, &stair: &u64) -> Option<u64> {
+        Some(match (self.0, stair) {
+            (Flaw::FormChangesAgain, 2 | 3) | (Flaw::FormIsGoal, 4) => stair + 1,
+            (Flaw::FormHasOtherMoves, 2) => 1,
+            _ => stair,
+        })
     }
     fn stronger(&self) -> Option<impl Stronger<u64>> {
         Some(Counted(*self))
@@ -173,7 +183,7 @@ impl Stronger<u64> for Counted {
     }
 }
 
-const REFUTATIONS: [(Flaw, &str, &str); 22] = [
+const REFUTATIONS: [(Flaw, &str, &str); 25] = [
     (Flaw::FalseProof, "proof_of_no_solution", "the goal #5 can be reached"),
     (Flaw::DirectFromElsewhere, "direct", "it begins at #3, which is not a start"),
     (Flaw::DirectDetours, "direct", "it states a cost of 3, but a solution from #1 costs 2"),
@@ -197,6 +207,14 @@ const REFUTATIONS: [(Flaw, &str, &str); 22] = [
         "reverse",
         "it gives #0 as a predecessor of #3, but no move leads there",
     ),
+    (Flaw::FormChangesAgain, "canonical", "it turns #2 into #3, but turns that into #4"),
+    (Flaw::FormIsGoal, "canonical", "it turns #4 into #5, but only one of them is a goal"),
+    (
+        Flaw::FormHasOtherMoves,
+        "canonical",
+        "it turns #2 into #1, but for only one of them is 1 the least cost of a move to a state \
+         like #4",
+    ),
     (Flaw::CopyStartsElsewhere, "stronger", "#1 is a start only in the original"),
     (Flaw::CopyStartsTwice, "stronger", "#2 is a start only in the copy"),
     (Flaw::CopyLacksMove, "stronger", "it lacks \"up 2\" from #2 to #4"),
@@ -216,7 +234,7 @@ fn claims_with(holds: Option<bool>, flaw: Flaw, limits: &Limits) -> Vec<&'static
 fn true_claims_pass() {
     for flaw in [Flaw::None, Flaw::CopyOverestimatesOpenly] {
         audit(&Stairs(flaw), &Limits::new()).unwrap();
-        let all = ["unit_costs", "direct", "ranking", "reverse", "stronger"];
+        let all = ["unit_costs", "direct", "ranking", "reverse", "canonical", "stronger"];
         assert_eq!(claims_with(Some(true), flaw, &Limits::new()), all);
     }
 }
@@ -234,7 +252,7 @@ fn each_flaw_is_named_by_its_smallest_counterexample() {
 fn a_part_of_a_space_refutes_but_does_not_clear() {
     for most in 0..5 {
         let limits = Limits::new().max_expanded(most);
-        assert_eq!(claims_with(None, Flaw::None, &limits).len(), 5);
+        assert_eq!(claims_with(None, Flaw::None, &limits).len(), 6);
         for (flaw, claim, _) in REFUTATIONS {
             assert!(claims_with(Some(true), flaw, &limits).is_empty(), "{flaw:?}");
             assert!(claims_with(Some(false), flaw, &limits).iter().all(|&name| name == claim));

@@ -36,13 +36,14 @@ pub(super) enum Outcome {
 /// Counts layers until the space is exhausted, or has more than `max_states`.
 pub(super) fn count(
     puzzle: &dyn Countable,
+    by_class: bool,
     layers: &mut Layers<'_>,
     max_states: u64,
 ) -> Result<Outcome, Stop> {
     let budget = layers.budget;
     let threads = budget.threads();
     let count = if threads == 1 { 1 } else { (2 * threads).next_power_of_two().min(MAX_SHARDS) };
-    let shards = &*puzzle.shards(count, budget)?;
+    let shards = &*puzzle.shards(count, by_class, budget)?;
     thread::scope(|scope| {
         let mut pool = Pool::new(scope, threads);
         loop {
@@ -94,6 +95,7 @@ pub(super) trait Shards: Sync {
 
 pub(super) struct PuzzleShards<'a, P: Puzzle> {
     puzzle: &'a P,
+    by_class: bool,
     budget: &'a Budget,
     shards: Vec<Mutex<Shard<'a, P::State>>>,
 }
@@ -112,9 +114,15 @@ struct Shard<'a, S> {
 
 impl<'a, P: Puzzle> PuzzleShards<'a, P> {
     /// `count` shards that hold the starts. `count` is a power of two.
-    pub fn new(puzzle: &'a P, count: usize, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(
+        puzzle: &'a P,
+        count: usize,
+        by_class: bool,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
         let (shards, mut pacer) = (empty_shards(count, budget), Pacer::new(budget));
         for start in puzzle.starts() {
+            let start = stored_form(puzzle, by_class, start);
             let mut shard = lock(&shards[shard_of(hash_of(&start), count)]);
             shard.store.intern(start, (), budget)?;
             // A few starts are counted even when no time is left.
@@ -122,7 +130,7 @@ impl<'a, P: Puzzle> PuzzleShards<'a, P> {
                 pacer.tick()?;
             }
         }
-        Ok(Self { puzzle, budget, shards })
+        Ok(Self { puzzle, by_class, budget, shards })
     }
 }
 
@@ -140,6 +148,7 @@ impl<P: Puzzle<State: Send> + Sync> Shards for PuzzleShards<'_, P> {
             self.puzzle.moves(store.state(id as Id), |_, next| {
                 // One state's successors may pass the memory limit. The rest are then dropped.
                 if pacer.tick().is_ok() {
+                    let next = stored_form(self.puzzle, self.by_class, next);
                     let hash = hash_of(&next);
                     successors[shard_of(hash, count)].push((hash, next));
                 }
@@ -156,6 +165,11 @@ impl<P: Puzzle<State: Send> + Sync> Shards for PuzzleShards<'_, P> {
     fn insert(&self, shard: usize) -> Result<(), Stop> {
         lock(&self.shards[shard]).insert_successors(self.budget)
     }
+}
+
+#[inline(always)]
+fn stored_form<P: Puzzle>(puzzle: &P, by_class: bool, state: P::State) -> P::State {
+    if by_class { puzzle.canonical(&state).unwrap_or(state) } else { state }
 }
 
 /// Uses bits of the hash that a store takes neither for its tag nor, unless vast, for its slot.

@@ -11,6 +11,7 @@ use super::sweep::{RankedSpace, SweepArrays};
 use crate::limits::{Budget, Limits, Stop};
 use crate::puzzle::{Puzzle, Ranking};
 use crate::run::Error;
+use crate::space::has_classes;
 
 /// A count turns from hashing to bit arrays once it has reached one rank in this many. A space that
 /// uses fewer of its ranks is counted sooner by hashing.
@@ -60,16 +61,25 @@ where
     P: Puzzle + Sync,
     P::State: Send + Sync,
 {
-    count_erased(&Typed(puzzle), limits)
+    count_with(puzzle, false, limits)
 }
 
-fn count_erased(puzzle: &dyn Countable, limits: &Limits) -> Result<Count, Error> {
+/// Like [`count`], but counts classes of symmetric states if `on_classes` holds.
+pub(crate) fn count_with<P>(puzzle: &P, on_classes: bool, limits: &Limits) -> Result<Count, Error>
+where
+    P: Puzzle + Sync,
+    P::State: Send + Sync,
+{
+    count_erased(&Typed(puzzle), has_classes(puzzle, on_classes), limits)
+}
+
+fn count_erased(puzzle: &dyn Countable, by_class: bool, limits: &Limits) -> Result<Count, Error> {
     let budget = Budget::new(limits);
     let mut layers = Layers { histogram: Vec::new(), states: 0, budget: &budget };
-    let size = puzzle.ranking_size();
+    let size = puzzle.ranking_size().filter(|_| !by_class);
     let size = size.filter(|&size| budget.has_room(SweepArrays::bytes_needed(size)));
     let max_hashed = size.map_or(u64::MAX, |size| size / RANKS_PER_HASHED_STATE);
-    let ended = match (hashed::count(puzzle, &mut layers, max_hashed), size) {
+    let ended = match (hashed::count(puzzle, by_class, &mut layers, max_hashed), size) {
         (Ok(Outcome::TooManyStates), Some(size)) => ranked::count(puzzle, size, &mut layers),
         (ended, _) => Ok(ended.map(drop)),
     };
@@ -81,8 +91,12 @@ fn count_erased(puzzle: &dyn Countable, limits: &Limits) -> Result<Count, Error>
 
 /// A puzzle without its types, so that all of a count but its innermost loops is compiled once.
 trait Countable: RankedSpace {
-    fn shards<'a>(&'a self, count: usize, budget: &'a Budget)
-    -> Result<Box<dyn Shards + 'a>, Stop>;
+    fn shards<'a>(
+        &'a self,
+        count: usize,
+        by_class: bool,
+        budget: &'a Budget,
+    ) -> Result<Box<dyn Shards + 'a>, Stop>;
     fn ranking_size(&self) -> Option<u64>;
     fn start_ranks(&self) -> Vec<u64>;
     fn fault(&self) -> Option<String>;
@@ -94,9 +108,10 @@ impl<P: Puzzle<State: Send> + Sync> Countable for Typed<'_, P> {
     fn shards<'a>(
         &'a self,
         count: usize,
+        by_class: bool,
         budget: &'a Budget,
     ) -> Result<Box<dyn Shards + 'a>, Stop> {
-        Ok(Box::new(PuzzleShards::new(self.0, count, budget)?))
+        Ok(Box::new(PuzzleShards::new(self.0, count, by_class, budget)?))
     }
 
     fn ranking_size(&self) -> Option<u64> {

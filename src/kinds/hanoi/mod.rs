@@ -82,6 +82,14 @@ impl<S: PackedTowers> Hanoi<S> {
         S::pack(Towers::default().moved(self.all_disks(), 0, self.pegs - 1))
     }
 
+    /// The towers with the piles on the spare pegs in falling order of their largest disks.
+    #[inline(never)]
+    fn with_spare_pegs_sorted(&self, towers: Towers) -> Towers {
+        let mut piles: [u64; MAX_PEGS] = std::array::from_fn(|peg| self.disks_on(towers, peg));
+        piles[1..self.pegs - 1].sort_unstable_by(|a, b| b.cmp(a));
+        (1..self.pegs).fold(Towers::default(), |towers, peg| towers.moved(piles[peg], 0, peg))
+    }
+
     /// The sizes on each peg, from the bottom.
     fn stacks(&self, state: &S) -> impl Iterator<Item = Vec<u32>> {
         (0..self.pegs).map(|peg| {
@@ -142,6 +150,10 @@ impl<S: PackedTowers> Puzzle for Hanoi<S> {
 
     fn reverse(&self) -> Option<impl Reverse<S>> {
         Some(self)
+    }
+
+    fn canonical(&self, state: &S) -> Option<S> {
+        (self.pegs > 3).then(|| S::pack(self.with_spare_pegs_sorted(state.unpack())))
     }
 
     fn ranking(&self) -> Option<impl Ranking<S>> {

@@ -7,6 +7,7 @@ mod heuristic;
 mod levels;
 mod moves;
 mod proof;
+mod symmetry;
 mod target;
 
 use std::sync::OnceLock;
@@ -42,6 +43,7 @@ pub struct Jugs<S = u128> {
     drain: bool,
     cost: CostModel,
     forbidden: HashSet<S>,
+    interchangeable: Vec<Vec<Jug>>,
     heuristic: Heuristic,
     /// A search estimates all its starts at once, before it checks any limit. If that would be
     /// slow, `prepare` does it under the budget and keeps the results here; otherwise this is
@@ -100,6 +102,7 @@ impl<S: Levels> Jugs<S> {
             starts,
             start_estimates,
             forbidden: config.forbidden.iter().map(|state| pack(&jugs, state)).collect(),
+            interchangeable: symmetry::interchangeable(&jugs, &target, &config.forbidden),
             jugs,
             target,
             tap: config.tap,
@@ -193,6 +196,11 @@ impl<S: Levels> Puzzle for Jugs<S> {
             return estimate;
         }
         self.estimate(state)
+    }
+
+    #[inline]
+    fn canonical(&self, state: &S) -> Option<S> {
+        (!self.interchangeable.is_empty()).then(|| self.sorted(state))
     }
 
     fn prepare(&self, budget: &Budget) -> Result<(), Stop> {

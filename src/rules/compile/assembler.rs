@@ -1,6 +1,7 @@
 //! The assembler: resolves labels, drops unreachable code, and does peephole optimisation.
 
 use crate::rules::layout::Field;
+use crate::rules::run::filter::Precondition;
 use crate::rules::run::machine::{BitPattern, Op, REJECT, Term};
 
 /// A jump target. Jumps hold label numbers until `finish` replaces them with positions.
@@ -105,17 +106,18 @@ impl Assembler {
         !self.is_reachable && self.code.iter_mut().all(|op| op.target().is_some())
     }
 
-    /// Finishes the code, and splits off its leading pattern tests that reject on a mismatch. Those
+    /// Finishes the code, and splits off its leading pattern tests that reject. Those
     /// are the preconditions that `MoveFilter` tests.
-    pub fn finish_with_preconditions(mut self) -> (Vec<BitPattern>, Box<[Op]>) {
+    pub fn finish_with_preconditions(mut self) -> (Vec<Precondition>, Box<[Op]>) {
         let (mut patterns, mut is_leading) = (Vec::new(), true);
         self.code.retain_mut(|op| {
             is_leading &= op.target().is_some_and(|target| *target == REJECT);
-            let (true, Op::Test { on_match: false, pattern, .. }) = (is_leading, op) else {
+            let (true, Op::Test { on_match, pattern, .. }) = (is_leading, op) else {
                 return true;
             };
-            patterns.push(*pattern);
-            false
+            let precondition = Precondition::new(*pattern, !*on_match);
+            patterns.extend(precondition);
+            precondition.is_none()
         });
         for label in self.labels.iter_mut().filter(|label| label.jumps > 0) {
             label.position -= patterns.len() as u32;

@@ -1,12 +1,27 @@
 //! Tests the simple preconditions of 64 moves at once, by bit-parallel table look-ups.
 //!
-//! Most moves begin by requiring that some variables have certain values. For each nibble of the
+//! Most moves begin by requiring that some variables have, or do not have, certain values. For each nibble of the
 //! state that any of them tests, a table maps its 16 values to the bit set of the moves that accept
 //! that value. The intersection of those sets is the moves worth running.
 
 use super::machine::BitPattern;
 
 pub const MOVES_PER_FILTER: usize = 64;
+
+/// A test that a move begins with.
+#[derive(Clone, Copy)]
+pub struct Precondition {
+    pattern: BitPattern,
+    must_match: bool,
+}
+
+impl Precondition {
+    /// `None` for a mismatch in several nibbles, which no one table can see.
+    pub fn new(pattern: BitPattern, must_match: bool) -> Option<Self> {
+        let nibbles = (0..64).step_by(4).filter(|shift| pattern.mask >> shift & 15 != 0);
+        (must_match || nibbles.count() == 1).then_some(Self { pattern, must_match })
+    }
+}
 
 #[derive(Default)]
 pub struct MoveFilter {
@@ -23,15 +38,16 @@ struct NibbleTable {
 }
 
 impl MoveFilter {
-    /// Adds the next of up to 64 moves, with the patterns that it requires.
-    pub fn push(&mut self, patterns: &[BitPattern]) {
+    /// Adds the next of up to 64 moves, with its preconditions.
+    pub fn push(&mut self, preconditions: &[Precondition]) {
         let index = self.all.count_ones();
         self.all |= 1 << index;
-        for &BitPattern { word, mask, bits } in patterns {
+        for &Precondition { pattern: BitPattern { word, mask, bits }, must_match } in preconditions
+        {
             for shift in (0..64).step_by(4).filter(|shift| mask >> shift & 15 != 0) {
                 for (value, moves) in (0..).zip(&mut self.table(word, shift).accepted_by) {
                     let differs = value & mask >> shift != bits >> shift & 15;
-                    *moves &= !(u64::from(differs) << index);
+                    *moves &= !(u64::from(differs == must_match) << index);
                 }
             }
         }
@@ -47,7 +63,7 @@ impl MoveFilter {
         &mut self.nibbles[position]
     }
 
-    /// A bit for each move whose patterns all match.
+    /// A bit for each move whose preconditions all hold.
     #[inline(always)]
     pub fn candidates<const WORDS: usize>(&self, state: &[u64; WORDS]) -> u64 {
         self.nibbles.iter().fold(

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::filter::{MOVES_PER_FILTER, MoveFilter};
-use super::machine::{BitPattern, Formula, Op};
+use super::filter::{MOVES_PER_FILTER, MoveFilter, Precondition};
+use super::machine::{Formula, Op};
 
 /// Every move that the rules expand to, by index.
 ///
@@ -31,13 +31,13 @@ impl MoveTable {
         self.entries.len()
     }
 
-    /// Adds the move that `choices` select from `rule`. It runs `code` in the states that match
+    /// Adds the move that `choices` select from `rule`. It runs `code` in the states that meet
     /// every one of `preconditions`.
     pub fn push(
         &mut self,
         rule: usize,
         choices: &[i64],
-        preconditions: &[BitPattern],
+        preconditions: &[Precondition],
         code: &[Op],
         cost: Formula,
     ) {

@@ -1,6 +1,9 @@
 //! A differential test: on random puzzles, bytecode and interpreter must agree, faults included.
 
 mod generate;
+mod planted;
+mod reductions;
+mod terms;
 
 use generate::Generator;
 
@@ -21,6 +24,12 @@ struct Tally {
     moves: usize,
     goals: usize,
     faults: usize,
+}
+
+fn load<const WORDS: usize>(text: &str) -> Result<Rules<WORDS>, Invalid> {
+    let model = check(&ron::from_str(text).unwrap()).unwrap_or_else(|it| panic!("{it}\n{text}"));
+    let layout = Layout::new(&model.symbols.variables)?;
+    Rules::new(model, layout)
 }
 
 fn random_value(shape: &Value, domain: &Domain, random: &mut fastrand::Rng) -> Value {

@@ -1,0 +1,164 @@
+//! Finds and proves the symmetries of the rules, and gives a state its canonical form.
+//!
+//! A symmetry permutes cells and renames values so that the moves, their costs, `always` and the
+//! goal stay as they are. It need not keep the start or the heuristic.
+
+// Each module imports only those above it.
+mod points;
+
+mod graph;
+
+mod generators;
+
+mod group;
+
+mod labelling;
+mod sorting;
+
+use graph::RuleGraph;
+use group::{Family, Group};
+use labelling::Labeller;
+use points::{Point, Points, Rearrangement};
+use sorting::RowSorter;
+
+use super::layout::Layout;
+use super::limits::MAX_WORDS;
+use super::model::Model;
+use super::symbolic::{Effort, Halt, Meaning};
+
+/// Maps all the states that a group of symmetries makes of one state to the same one of them.
+pub(super) struct CanonicalForm {
+    ordering: Ordering,
+    listed: Vec<Rearrangement>,
+    /// Such as "the symmetry of 14 items of `tube`".
+    pub description: String,
+}
+
+/// How the rows of the families are put in order.
+enum Ordering {
+    Sort(Vec<RowSorter>),
+    Label(Box<Labeller>),
+}
+
+/// The forms of ever larger groups, each of which includes the last and takes longer.
+pub(super) fn canonical_forms(
+    model: &Model,
+    layout: &Layout,
+    meaning: &Meaning,
+    effort: &mut Effort<'_>,
+) -> Result<Vec<CanonicalForm>, Halt> {
+    let graph = RuleGraph::new(meaning, layout, effort)?;
+    let points = &graph.points;
+    // To exchange cells that no move changes would merge no states.
+    let mut is_written = vec![false; meaning.cells.len()];
+    meaning.moves.iter().flat_map(|it| &it.effects).for_each(|&(cell, _)| is_written[cell] = true);
+    let may_change = |point| !points.is_cell(point) || is_written[point as usize];
+    let group = Group::new(&generators::find_generators(&graph, &may_change, effort)?, effort)?;
+
+    let mut sortable = Group::default();
+    for family in &group.families {
+        effort.spend(family.rows.len() * points.len() / 4)?;
+        let is_apart = sortable.families.iter().all(|other| family.is_disjoint(other));
+        if is_apart && RowSorter::new(points, family).is_some() {
+            sortable.families.push(family.clone());
+        }
+    }
+    let sorted = sortable.families.len();
+    let families = Group { families: group.families.clone(), listed: Vec::new() };
+    let mut groups = vec![Group::default(), sortable, families, group];
+    groups.dedup_by_key(|group| (group.families.len(), group.listed.len()));
+    let namer = Namer { model, meaning, points };
+    let form = |group: &Group| CanonicalForm {
+        ordering: if group.families.len() == sorted {
+            let sorters = group.families.iter().filter_map(|it| RowSorter::new(points, it));
+            Ordering::Sort(sorters.collect())
+        } else {
+            Ordering::Label(Labeller::new(points, &group.families).into())
+        },
+        listed: group.listed.iter().map(|it| Rearrangement::new(points, it)).collect(),
+        description: namer.describe(group),
+    };
+    Ok(groups[1..].iter().map(form).collect())
+}
+
+impl CanonicalForm {
+    /// Whether it takes about as long as making a move does.
+    pub fn is_cheap(&self) -> bool {
+        matches!(self.ordering, Ordering::Sort(_)) && self.listed.is_empty()
+    }
+
+    pub fn apply(&self, state: &mut [u64]) {
+        if self.listed.is_empty() {
+            return self.put_in_order(state);
+        }
+        let (mut original, mut image) = ([0; MAX_WORDS], [0; MAX_WORDS]);
+        let (original, image) = (&mut original[..state.len()], &mut image[..state.len()]);
+        original.copy_from_slice(state);
+        self.put_in_order(state);
+        for rearrangement in &self.listed {
+            rearrangement.apply(original, image);
+            self.put_in_order(image);
+            if *image < *state {
+                state.copy_from_slice(image);
+            }
+        }
+    }
+
+    fn put_in_order(&self, state: &mut [u64]) {
+        match &self.ordering {
+            Ordering::Sort(sorters) => sorters.iter().for_each(|sorter| sorter.sort(state)),
+            Ordering::Label(labeller) => labeller.relabel(state),
+        }
+    }
+}
+
+/// Puts a group into the file's own names.
+struct Namer<'a> {
+    model: &'a Model,
+    meaning: &'a Meaning,
+    points: &'a Points,
+}
+
+impl Namer<'_> {
+    const MAX_NAMES: usize = 3;
+
+    fn describe(&self, group: &Group) -> String {
+        let mut parts: Vec<String> = group.families.iter().map(|it| self.family(it)).collect();
+        parts.sort_by_cached_key(|part| part.contains(" values of "));
+        let repeats = parts.chunk_by(|a, b| a == b).map(|same| match same.len() {
+            1 => same[0].clone(),
+            sets => format!("{sets} sets of {}", same[0]),
+        });
+        let mut parts: Vec<String> = repeats.collect();
+        if !group.listed.is_empty() {
+            let is_moved =
+                |&point: &Point| group.listed.iter().any(|it| it[point as usize] != point);
+            let names = self.variables(self.points.identity().into_iter().filter(is_moved));
+            parts.push(format!("{} arrangements of {names}", group.listed.len() + 1));
+        }
+        format!("the symmetry of {}", parts.join(", and of "))
+    }
+
+    fn family(&self, family: &Family) -> String {
+        let members = || family.rows.iter().flatten().copied();
+        let cells = || members().filter(|&point| self.points.is_cell(point));
+        match cells().next() {
+            Some(_) => format!("{} items of {}", family.rows.len(), self.variables(cells())),
+            None => format!("{} values of {}", family.rows.len(), self.variables(members())),
+        }
+    }
+
+    fn variables(&self, points: impl Iterator<Item = Point>) -> String {
+        let indices = points.map(|point| self.meaning.cells[self.points.cell_of(point)].variable);
+        let indices: std::collections::BTreeSet<usize> = indices.collect();
+        let names =
+            indices.iter().map(|&it| format!("`{}`", self.model.symbols.variables[it].name));
+        let mut names: Vec<String> = names.collect();
+        if names.len() > Self::MAX_NAMES + 1 {
+            names.truncate(Self::MAX_NAMES);
+            names.push(format!("{} more", indices.len() - Self::MAX_NAMES));
+        }
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+}
