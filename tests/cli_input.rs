@@ -189,3 +189,12 @@ fn a_plot_counts_one_solved_puzzle_in_the_singular() {
     sandbox.run("compare die-hard impossible --plot plot.svg").exits(0);
     assert!(sandbox.read("plot.svg").contains("2 puzzles, of which the 1 solved is shown"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_short_text_that_unrolls_is_loaded_within_the_memory_limit() {
+    let rules = r#"Rules(state: ["x: 0..250000 = 0"], goal: "false",
+        moves: [(name: "to {i}", each: "i in 0..250000", then: "x = i")])"#;
+    let ran = common::run(&format!("solve '{rules}' --max-memory 15MB")).exits(3);
+    ran.complains("was not loaded").complains("`--max-memory`");
+}

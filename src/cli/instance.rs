@@ -137,7 +137,7 @@ impl Instance {
         let (file, index, registry) =
             (Arc::clone(&self.file), self.index, context.registry.clone());
         let (puzzle, time) =
-            loader.run(origin, size, move || file.document.load(index, &registry))?;
+            loader.build(origin, size, move || file.document.load(index, &registry))?;
         self.load_time.get_or_init(|| loader.after(time).counted_time());
         puzzle.map_err(|error| Failure::loading(origin, error))
     }
