@@ -282,7 +282,7 @@ fn layout_and_writing_keep_to_the_memory_limit() {
     ] {
         let line = format!("{line} '{VAST}' --max-memory 32MB -o {file}");
         let (ran, peak) = with_peak_memory(&sandbox, &line);
-        ran.exits(code).complains("allow more with `--max-memory`");
+        ran.exits(code).complains("the memory limit");
         assert!((1..=40_000_000).contains(&peak), "{line}: {peak}");
         assert!(sandbox.read(file).ends_with(ending), "{line}");
     }

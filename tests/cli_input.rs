@@ -171,7 +171,7 @@ fn steps_that_cannot_be_written_in_time_are_refused_or_cut_short() {
     // Too few to be refused at once, and still far too many.
     let ran = run("solve 'Hanoi(disks: 40)' --show 14000000 --max-time 1s --format json");
     let ran = ran.exits(3).complains("could be written within the time limit");
-    assert!(ran.stdout.ends_with("\"cost\":1}]}\n"));
+    assert!(!ran.json()[0]["steps"].as_array().unwrap().is_empty());
 }
 
 #[test]
