@@ -46,7 +46,7 @@ pub struct OptimalSolutions<'a, P: Puzzle> {
 /// ```
 ///
 /// # Errors
-/// As for [`Search::run`].
+/// As for [`Search::run`](crate::Search::run).
 pub fn optimal_solutions<'a, P: Puzzle>(
     puzzle: &'a P,
     options: &Options,
@@ -137,6 +137,9 @@ fn is_same_path<P: Puzzle>(puzzle: &P, first: &SolutionOf<P>, states: &[P::State
     }
 }
 
+/// Searches for one solution, and keeps it.
+type FirstSearch<'a> = &'a mut dyn FnMut(&Options) -> Result<Outcome<(), ()>, Error>;
+
 /// Takes the first solution if it is given no path, or else the path unless that is the first
 /// solution again. It gives the cost of what it took.
 type TakeSolution<'a> = &'a mut dyn FnMut(Option<&[Id]>) -> Result<Option<u64>, Error>;
@@ -151,11 +154,7 @@ pub(crate) struct ListingProgress {
 }
 
 impl ListingProgress {
-    fn new(
-        options: &Options,
-        facts: Facts,
-        search: &mut dyn FnMut(&Options) -> Result<Outcome<(), ()>, Error>,
-    ) -> Result<Box<Self>, Error> {
+    fn new(options: &Options, facts: Facts, search: FirstSearch<'_>) -> Result<Box<Self>, Error> {
         let mut lister = Lister::new(&options.limits);
         let algorithm = sure_of_least_cost(options.algorithm, facts);
         let options = options.clone().any_solution(false).algorithm(algorithm);
