@@ -15,6 +15,8 @@ mod group;
 mod labelling;
 mod sorting;
 
+use std::collections::BTreeSet;
+
 use graph::RuleGraph;
 use group::{Family, Group};
 use labelling::Labeller;
@@ -49,10 +51,14 @@ pub(super) fn canonical_forms(
 ) -> Result<Vec<CanonicalForm>, Halt> {
     let graph = RuleGraph::new(meaning, layout, effort)?;
     let points = &graph.points;
-    // To exchange cells that no move changes would merge no states.
-    let mut is_written = vec![false; meaning.cells.len()];
-    meaning.moves.iter().flat_map(|it| &it.effects).for_each(|&(cell, _)| is_written[cell] = true);
-    let may_change = |point| !points.is_cell(point) || is_written[point as usize];
+    // To exchange cells that no move changes, or the values of such cells, would merge no states.
+    let written = meaning.moves.iter().flat_map(|it| &it.effects).map(|&(cell, _)| cell);
+    let mut is_changeable = vec![false; points.len()];
+    for cell in written.collect::<BTreeSet<_>>() {
+        is_changeable[cell] = true;
+        points.of_stored[cell].iter().flatten().for_each(|&it| is_changeable[it as usize] = true);
+    }
+    let may_change = |point| is_changeable[point as usize];
     let group = Group::new(&generators::find_generators(&graph, &may_change, effort)?, effort)?;
 
     let mut sortable = Group::default();
@@ -121,6 +127,8 @@ struct Namer<'a> {
 
 impl Namer<'_> {
     const MAX_NAMES: usize = 3;
+    /// Two rows with this many cells are more likely the halves of a board than two items.
+    const MIN_MIRRORED_CELLS: usize = 12;
 
     fn describe(&self, group: &Group) -> String {
         let mut parts: Vec<String> = group.families.iter().map(|it| self.family(it)).collect();
@@ -142,15 +150,18 @@ impl Namer<'_> {
     fn family(&self, family: &Family) -> String {
         let members = || family.rows.iter().flatten().copied();
         let cells = || members().filter(|&point| self.points.is_cell(point));
-        match cells().next() {
-            Some(_) => format!("{} items of {}", family.rows.len(), self.variables(cells())),
-            None => format!("{} values of {}", family.rows.len(), self.variables(members())),
+        match (family.rows.len(), cells().count()) {
+            (rows, 0) => format!("{rows} values of {}", self.variables(members())),
+            (2, Self::MIN_MIRRORED_CELLS..) => {
+                format!("2 arrangements of {}", self.variables(cells()))
+            }
+            (rows, _) => format!("{rows} items of {}", self.variables(cells())),
         }
     }
 
     fn variables(&self, points: impl Iterator<Item = Point>) -> String {
         let indices = points.map(|point| self.meaning.cells[self.points.cell_of(point)].variable);
-        let indices: std::collections::BTreeSet<usize> = indices.collect();
+        let indices: BTreeSet<usize> = indices.collect();
         let names =
             indices.iter().map(|&it| format!("`{}`", self.model.symbols.variables[it].name));
         let mut names: Vec<String> = names.collect();

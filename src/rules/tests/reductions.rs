@@ -231,6 +231,13 @@ fn separate_variables_and_variables_that_hold_indices_are_found() {
     );
 }
 
+#[test]
+fn cells_that_never_change_make_no_symmetry() {
+    let moves = [["i in 0..2", "true", "on[i] = 1"]];
+    let found = classes("", "on: [0..2; 5] = 0", &moves, "on[0] == 1 && on[1] == 1");
+    assert_eq!(found, (3, "2 items of `on`".into()));
+}
+
 /// The puzzle of Wikipedia's article on Sudoku, which has 51 empty cells.
 #[test]
 fn a_sudoku_is_filled_in_one_order() {
