@@ -49,6 +49,8 @@ pub mod analysis;
 
 mod erased;
 
+mod task;
+
 mod rules;
 
 mod kinds;

@@ -211,3 +211,101 @@ fn many_moves_keep_their_conditions_names_and_costs() {
     let jumps = (150..200).step_by(2).map(|from| format!("by 2 from {from}"));
     assert!(found.moves().cloned().eq(steps.chain(jumps)));
 }
+
+mod derived {
+    //! Puzzles of several families, each solved with no heuristic of its own.
+
+    use puzzlespace::{Options, Stop, Verdict};
+
+    use super::*;
+
+    macro_rules! puzzles {
+        ($($name:literal),*) => {
+            [$(include_str!(concat!("derived/", $name, ".ron"))),*]
+        };
+    }
+
+    const EIGHT: &str = include_str!("derived/eight-with-a-gap-variable.ron");
+
+    fn with(field: &str, text: &str) -> String {
+        text.replacen("Rules(", &format!("Rules({field},"), 1)
+    }
+
+    #[test]
+    fn auto_finds_what_dijkstra_finds_with_less_work() {
+        let texts = puzzles!(
+            "eight-with-a-gap-variable",
+            "pancakes",
+            "parcels",
+            "round-trip",
+            "lamps",
+            "colouring",
+            "crates",
+            "swaps",
+            "discs",
+            "robots",
+            "top-spin"
+        );
+        let (mut derived_work, mut blind_work) = (0, 0);
+        for text in texts {
+            let (derived, blind) = (run(text, Algorithm::Auto), run(text, Algorithm::FastAstar));
+            assert_eq!(derived.solution().unwrap().cost, blind.solution().unwrap().cost, "{text}");
+            assert_eq!(derived.guarantee, Guarantee::LeastCost, "{text}");
+            assert!(derived.refuted_estimate.is_none() && blind.derived.is_none(), "{text}");
+            derived_work += derived.stats.expanded;
+            blind_work += blind.stats.expanded;
+        }
+        assert!(derived_work * 4 < blind_work, "{derived_work} against {blind_work}");
+    }
+
+    #[test]
+    fn the_field_says_who_derives() {
+        let derives = |text: &str, algorithm| run(text, algorithm).derived.is_some();
+        for algorithm in
+            [Algorithm::Auto, Algorithm::Anytime, Algorithm::Beam, Algorithm::HillClimbing]
+        {
+            assert!(derives(EIGHT, algorithm), "{algorithm}");
+        }
+        assert!(!derives(&with("derive: false", EIGHT), Algorithm::Auto));
+        let always = with("derive: true", EIGHT);
+        assert!(derives(&always, Algorithm::Astar) && !derives(&always, Algorithm::FastBfs));
+        assert_eq!(run(&always, Algorithm::Idastar).solution().unwrap().length, 31);
+        let discs = load(&with("derive: true", include_str!("derived/discs.ron")));
+        assert_eq!(discs.audit(&Limits::new()).unwrap().admissible, Some(true));
+    }
+
+    #[test]
+    fn auto_derives_in_place_of_a_heuristic_that_may_overestimate() {
+        let outcome = run(
+            &with(r#"heuristic: "9 * count(i in 0..8: cell[i] != i + 1)""#, EIGHT),
+            Algorithm::Auto,
+        );
+        assert_eq!(
+            (outcome.solution().unwrap().length, outcome.guarantee),
+            (31, Guarantee::LeastCost)
+        );
+        assert!(outcome.derived.is_some());
+    }
+
+    #[test]
+    fn a_proof_names_the_variables_of_the_file() {
+        let outcome = run(include_str!("derived/odd-dials.ron"), Algorithm::Auto);
+        let Verdict::Unsolvable(reason) = outcome.verdict else { panic!("{outcome:?}") };
+        assert!(reason.contains("`dial[0]`") && reason.contains("`dial[1]`"), "{reason}");
+        assert!(outcome.stats.expanded < 10_000);
+    }
+
+    #[test]
+    fn a_run_repeats_and_a_stopped_one_has_the_derived_bound() {
+        let (puzzle, limits) = (load(EIGHT), Limits::new().max_expanded(2049));
+        let [first, second] =
+            [(); 2].map(|()| puzzle.solve(&Options::new().limits(&limits)).unwrap());
+        assert_eq!(first.verdict, Verdict::Stopped(Stop::Expanded));
+        // The tiles are 21 steps from home in all, and 2,048 states are not 15 moves deep.
+        assert!((21..=31).contains(&first.lower_bound.unwrap()), "{first:?}");
+        assert_eq!(
+            (first.derived, first.stats.generated),
+            (second.derived, second.stats.generated)
+        );
+    }
+}

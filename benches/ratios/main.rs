@@ -2,9 +2,11 @@
 //!
 //! `cargo bench -- [--korf FILE] [WORD...]` runs the rows whose names hold one of the words, or
 //! all of them. Each job runs in a process of its own, so that its peak memory is its own.
+//! With `--rules DIR` the rows are the puzzle files in that folder instead.
 
 mod bare;
 mod jobs;
+mod rules;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -78,10 +80,11 @@ struct Round {
 
 fn main() -> ExitCode {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
-    let (mut instances, mut words) = (None, Vec::new());
+    let (mut instances, mut folder, mut words) = (None, None, Vec::new());
     while let Some(arg) = args.next() {
         match &*arg {
             "--korf" => instances = args.next().map(PathBuf::from),
+            "--rules" => folder = args.next().map(PathBuf::from),
             "--job" => {
                 let (job, cache) = (args.next().expect("a job"), args.next().expect("a folder"));
                 let before = status_bytes("RssAnon:");
@@ -97,6 +100,11 @@ fn main() -> ExitCode {
         }
     }
 
+    if let Some(folder) = folder {
+        let Err(error) = rules::run(&folder, &words) else { return ExitCode::SUCCESS };
+        eprintln!("cannot read {}: {error}", folder.display());
+        return ExitCode::from(2);
+    }
     if let Some(path) = &instances
         && let Err(error) = std::fs::read_to_string(path)
     {

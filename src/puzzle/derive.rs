@@ -35,11 +35,19 @@ pub struct Stage {
     pub may_reduce: bool,
 }
 
+impl Stage {
+    /// The only stage of a search that needs its heuristic from the first expansion.
+    pub const SINGLE: Self =
+        Self { allowance: 1 << 22, lower_bound: 0, is_optimal: false, may_reduce: false };
+}
+
 /// What a stage has achieved.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gain {
     /// Whether the puzzle has changed, so that the search should begin afresh.
     pub restarts: bool,
+    /// Whether its tables are strong, so that larger ones are likely to pay too.
+    pub pays: bool,
     /// No solution costs less.
     pub lower_bound: Cost,
 }

@@ -35,6 +35,10 @@ mod symmetry;
 
 mod reductions;
 
+mod translate;
+
+mod guidance;
+
 mod puzzle;
 
 mod derived;

@@ -5,13 +5,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::commuting::StubbornSets;
 use super::compile::compile;
+use super::guidance::{Guidance, Source};
 use super::interpreter::Interpreter;
 use super::layout::Layout;
 use super::model::{Model, Rule, TypedExpr};
 use super::reductions::{Reductions, Subject};
 use super::run::program::Program;
 use super::value::{Type, Value};
-use crate::puzzle::Derive;
+use crate::limits::{Budget, Stop};
+use crate::puzzle::{Derive, Stage};
 use crate::{Cell, Cost, Describe, Drawing, Facts, Invalid, Puzzle, Ranking};
 
 /// No machine has the memory for a bit array over more ranks.
@@ -57,12 +59,17 @@ impl CompiledRules {
         }
         Ok(Self { model, layout, program })
     }
+
+    pub fn source(&self) -> Source<'_> {
+        Source { model: &self.model, layout: &self.layout, program: &self.program }
+    }
 }
 
 pub(super) struct Rules<const WORDS: usize> {
     pub compiled: Arc<CompiledRules>,
     /// Copied from `compiled`, to save following the pointer for each move.
     unit_costs: bool,
+    pub guidance: Guidance,
     /// The first fault that a run has met.
     pub fault: OnceLock<String>,
     pub reductions: Reductions,
@@ -77,6 +84,7 @@ impl<const WORDS: usize> Rules<WORDS> {
     pub fn of(compiled: Arc<CompiledRules>) -> Self {
         Self {
             unit_costs: compiled.program.moves.has_unit_costs(),
+            guidance: Guidance::default(),
             compiled,
             fault: OnceLock::new(),
             reductions: Reductions::default(),
@@ -166,6 +174,17 @@ impl<const WORDS: usize> Rules<WORDS> {
         });
     }
 
+    /// What the file's heuristic says.
+    #[inline]
+    fn own_estimate(&self, state: &State<WORDS>) -> Cost {
+        let program = &self.compiled.program;
+        let estimate = program.evaluate(&program.heuristic, &state.0);
+        estimate.map(|estimate| estimate.max(0) as Cost).unwrap_or_else(|| {
+            self.record_field_fault("heuristic", self.compiled.model.heuristic.as_ref(), *state);
+            0
+        })
+    }
+
     fn varying_cost(&self, from: &State<WORDS>, index: u32) -> Cost {
         let program = &self.compiled.program;
         let cost = program.evaluate(program.moves.cost(index), &from.0);
@@ -237,18 +256,32 @@ impl<const WORDS: usize> Puzzle for Rules<WORDS> {
 
     #[inline]
     fn heuristic(&self, state: &State<WORDS>) -> Cost {
-        let program = &self.compiled.program;
-        let estimate = program.evaluate(&program.heuristic, &state.0);
-        estimate.map(|estimate| estimate.max(0) as Cost).unwrap_or_else(|| {
-            self.record_field_fault("heuristic", self.compiled.model.heuristic.as_ref(), *state);
-            0
-        })
+        let own = if self.guidance.replaces_heuristic() { 0 } else { self.own_estimate(state) };
+        if self.guidance.has_estimator() {
+            own.max(self.guidance.estimate(&self.compiled.layout.fields, &state.0))
+        } else {
+            own
+        }
+    }
+
+    fn prepare(&self, budget: &Budget) -> Result<(), Stop> {
+        if self.compiled.model.derive == Some(true) && !self.guidance.has_begun() {
+            self.derive(&Stage::SINGLE, budget)?;
+        }
+        Ok(())
+    }
+
+    fn proof_of_no_solution(&self) -> Option<String> {
+        self.guidance.proof_of_no_solution()
     }
 
     fn facts(&self) -> Facts {
         let model = &self.compiled.model;
         let may_overestimate = model.heuristic.is_some() && !model.is_admissible;
-        Facts::new().unit_costs(self.unit_costs).heuristic_may_overestimate(may_overestimate)
+        Facts::new()
+            .unit_costs(self.unit_costs)
+            .heuristic_may_overestimate(may_overestimate && !self.guidance.replaces_heuristic())
+            .solutions_cost_the_same(self.guidance.solutions_cost_the_same())
     }
 
     fn ranking(&self) -> Option<impl Ranking<State<WORDS>>> {

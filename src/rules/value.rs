@@ -179,6 +179,11 @@ impl Domain {
         self.high.abs_diff(self.low)
     }
 
+    pub fn contains(&self, value: i64) -> bool {
+        (self.low..=self.high).contains(&value)
+            && self.set.as_ref().is_none_or(|set| set.position(value).is_some())
+    }
+
     /// Checks that `value` is in the domain. The error completes a sentence such as "this gives …".
     pub fn check(&self, value: i64, names: &[String]) -> Result<(), String> {
         let allowed = match &self.set {

@@ -15,15 +15,16 @@ const EXPANSIONS_BEFORE_FIRST_STAGE: u64 = 1 << 11;
 /// The first stage comes sooner if states have so many moves that this many have been generated.
 const MOVES_BEFORE_FIRST_STAGE: u64 = 1 << 15;
 /// The search grows by this factor from one stage to the next.
-const GROWTH: u64 = 4;
+const GROWTH: u64 = 3;
 /// No stage gets less work than this, which takes some milliseconds.
 const MIN_ALLOWANCE: u64 = 1 << 17;
-/// The work of the only stage of an algorithm that never begins afresh.
-const SINGLE_ALLOWANCE: u64 = 1 << 22;
-/// After a stage that helped, the next gets this many times the work of the search so far.
-const SHARE_AFTER_GAIN: u64 = 2;
-/// After one that did not, it gets the work of the search divided by this.
-const DIVISOR_AFTER_NO_GAIN: u64 = 4;
+/// A stage gets this many quarters of the work of the search so far: while no tables pay, once
+/// some do, and after a stage that improved them.
+const QUARTERS: [u64; 3] = [1, 12, 16];
+
+/// IDA* is tried only if the estimate at the start misses the lower bound by no more than the bound
+/// divided by this.
+const DEEPENING_GAP_DIVISOR: u64 = 3;
 
 pub(super) struct Deriving<'a> {
     puzzle: &'a dyn Properties,
@@ -33,7 +34,7 @@ pub(super) struct Deriving<'a> {
     may_reduce: bool,
     /// The expansions at which the next stage is due.
     due_at: Cell<u64>,
-    has_gained: Cell<bool>,
+    quarters: Cell<u64>,
     /// Set by a stage that changes the puzzle, and cleared when the search begins afresh.
     pub wants_restart: Cell<bool>,
 }
@@ -54,7 +55,7 @@ impl<'a> Deriving<'a> {
             is_optimal: options.algorithm == Auto,
             may_reduce: options.may_reduce(),
             due_at: EXPANSIONS_BEFORE_FIRST_STAGE.into(),
-            has_gained: false.into(),
+            quarters: QUARTERS[0].into(),
             wants_restart: false.into(),
         })
     }
@@ -68,17 +69,23 @@ impl<'a> Deriving<'a> {
         }
         self.due_at.set(meter.expanded.max(EXPANSIONS_BEFORE_FIRST_STAGE).saturating_mul(GROWTH));
         let work = meter.generated + meter.expanded;
-        let allowance = if self.has_gained.get() {
-            work.saturating_mul(SHARE_AFTER_GAIN)
-        } else {
-            work / DIVISOR_AFTER_NO_GAIN
-        };
+        let allowance = (work / 4).saturating_mul(self.quarters.get());
         self.run(allowance.max(MIN_ALLOWANCE), meter)
     }
 
     /// Runs the one stage of an algorithm that needs its heuristic from the first expansion.
     pub fn run_once(&self, meter: &Meter<'_>) -> Result<(), Stop> {
-        self.run(SINGLE_ALLOWANCE, meter)
+        self.run(Stage::SINGLE.allowance, meter)
+    }
+
+    /// Whether the tables are so near to the truth that IDA*, which repeats much work, may finish.
+    pub fn suits_deepening(&self) -> bool {
+        let (bound, mut is_near) = (self.findings.lower_bound(), false);
+        self.puzzle.visit_start_estimates(&mut |estimate| {
+            is_near = estimate >= bound - bound / DEEPENING_GAP_DIVISOR;
+            false
+        });
+        is_near && self.quarters.get() > QUARTERS[0] && self.puzzle.facts().unit_costs
     }
 
     fn run(&self, allowance: u64, meter: &Meter<'_>) -> Result<(), Stop> {
@@ -87,7 +94,8 @@ impl<'a> Deriving<'a> {
         let gain = self.deriver.derive(&stage, meter.budget)?;
         self.findings.update_facts(self.puzzle.facts());
         self.findings.raise_bound(gain.lower_bound, false);
-        self.has_gained.set(gain.restarts);
+        self.quarters
+            .set(QUARTERS[usize::from(gain.pays) + usize::from(gain.pays && gain.restarts)]);
         self.wants_restart.set(gain.restarts);
         Ok(())
     }

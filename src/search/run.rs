@@ -80,6 +80,7 @@ impl<'a> Run<'a> {
         if self.is_auto() {
             let (puzzle, has_stronger) =
                 (self.subject.plain.puzzle(), self.subject.stronger.is_some());
+            self.findings.update_facts(puzzle.facts());
             self.algorithm = auto::choose(puzzle, has_stronger, self.meter.budget);
         }
         let is_left_out = self.is_auto() && !self.findings.trusts_heuristic();
@@ -153,13 +154,14 @@ impl<'a> Run<'a> {
         }
         let stronger = self.trusted_stronger().filter(|_| self.is_informed);
         let mut cause = self.attempt(plain, stronger, false)?;
-        while cause == Cause::GaveUp
-            && self.deriving.as_ref().is_some_and(|it| it.wants_restart.take())
-        {
-            if self.derived_proof().is_some() {
-                return Ok(Cause::Exhausted);
+        while let Some(deriving) = &self.deriving {
+            if cause == Cause::Stopped(Stop::Memory) && self.may_deepen() {
+                self.algorithm = Algorithm::FastIdastar;
+            } else if cause != Cause::GaveUp || !deriving.wants_restart.take() {
+                break;
+            } else if self.algorithm != Algorithm::FastIdastar {
+                self.choose_algorithm();
             }
-            self.choose_algorithm();
             cause = self.attempt(plain, None, true)?;
         }
         if cause == Cause::GaveUp
@@ -175,6 +177,13 @@ impl<'a> Run<'a> {
             cause = self.attempt(plain, None, true)?;
         }
         Ok(cause)
+    }
+
+    /// Whether IDA* could take over from an A* that has run out of memory.
+    fn may_deepen(&self) -> bool {
+        self.algorithm == Algorithm::FastAstar
+            && self.is_auto()
+            && self.deriving.as_ref().is_some_and(Deriving::suits_deepening)
     }
 
     /// A proof of no solution that the puzzle has derived during the run.
@@ -250,10 +259,16 @@ impl<'a> Run<'a> {
         {
             return Ok(stop.into());
         }
+        if self.derived_proof().is_some() {
+            return Ok(Cause::Exhausted);
+        }
         let (algorithm, is_informed, findings) = (self.algorithm, self.is_informed, self.findings);
         let probe = algorithm.needs_probe().then(|| RefCell::new(Probe::new(problem)));
         let side_error = Cell::new(None);
         let checkpoint = |meter: &mut Meter<'_>| {
+            if self.is_dead_end(meter.lower_bound) {
+                return Err(Cause::Exhausted);
+            }
             findings.raise_bound(meter.lower_bound, is_informed);
             if probe.as_ref().is_some_and(|probe| probe.borrow_mut().proves_no_goal(meter)) {
                 return Err(Cause::Exhausted);
@@ -278,12 +293,19 @@ impl<'a> Run<'a> {
         let (info, restarts) = (ExpansionInfo::new(algorithm, restarts), Cell::new(restarts));
         let describe = |kind| info.with_kind(kind, &restarts);
         let callbacks = Callbacks { checkpoint: &checkpoint, describe: &describe, is_informed };
+        // With a budget of its own, a search that runs out of memory does not end the whole run.
+        let own_budget = (self.is_auto() && self.deriving.is_some() && restarts.get())
+            .then(|| self.meter.budget.fork());
         let mut meter = self.meter.clone();
+        meter.budget = own_budget.as_ref().unwrap_or(meter.budget);
         let ending = drive(algorithm, problem, self.options, &mut meter, callbacks);
         self.meter.continue_from(&meter);
         problem.puzzle().check_fault()?;
         side_error.take().map_or(Ok(()), Err)?;
         let ending = ending?;
+        if ending.cause != Cause::Solved && self.is_dead_end(ending.lower_bound) {
+            return Ok(Cause::Exhausted);
+        }
         findings.raise_bound(ending.lower_bound, is_informed);
         match (ending.cause, &ending.path) {
             (Cause::Solved, Some(path)) => {
@@ -296,6 +318,13 @@ impl<'a> Run<'a> {
             (_, None) => {}
         }
         Ok(ending.cause)
+    }
+
+    /// Whether a driver's bound shows that only states which derived tables know to be dead ends
+    /// are left. Other costs than 1 might have added up to as much.
+    fn is_dead_end(&self, bound: Cost) -> bool {
+        let puzzle = self.subject.plain.puzzle();
+        bound == Cost::MAX && puzzle.deriver().is_some() && puzzle.facts().unit_costs
     }
 
     /// Whether a solution of the algorithm at work costs the least, given an admissible heuristic.

@@ -1,8 +1,10 @@
 //! A differential test: on random puzzles, bytecode and interpreter must agree, faults included.
 
+mod derived;
 mod generate;
 mod planted;
 mod reductions;
+mod small_puzzles;
 mod terms;
 
 use generate::Generator;

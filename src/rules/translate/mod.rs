@@ -1,0 +1,220 @@
+//! Translates rules to a task, by running each move on sets of states (symbolic execution).
+//!
+//! Every real move is a move of some operator that costs no more, and every real goal satisfies a
+//! goal of the task. Where exactness would take too many cases, a condition is taken to hold, a
+//! value to be any, and a cost to be its least.
+
+// Each module imports only those above it.
+mod cases;
+
+mod symbolic;
+
+mod expressions;
+
+mod conditions;
+
+mod statements;
+
+mod variables;
+
+use std::collections::BTreeSet;
+
+use cases::{Abort, Cases, Step};
+use expressions::Evaluator;
+use symbolic::Symbolic;
+pub(super) use variables::{is_followed, names};
+
+use super::model::{Model, Rule, Source};
+use super::operator::Operator::{AtMost, Less};
+use super::run::moves::MoveTable;
+use crate::puzzle::Cost;
+use crate::task::{Change, Effect, Effort, Goal, Operator, Task, Work};
+
+/// The cases that all the moves together may be split into, and the limits for any one move.
+const CASES_OF_ALL_MOVES: usize = 1 << 17;
+const CASES_OF_A_MOVE: std::ops::RangeInclusive<usize> = 8..=4096;
+const CASES_OF_THE_GOAL: usize = 1024;
+/// A lone copy of a variable with no more values than this becomes an operator for each value, so
+/// that tables can share the move out by what it carries.
+const MAX_COPIED_VALUES: usize = 64;
+/// Costs are cut down to this, which keeps every distance far from overflow.
+const MAX_COST: i128 = 1 << 32;
+
+/// How finely to split. If that gives too many cases, the next one is tried.
+#[derive(Clone, Copy)]
+struct Precision {
+    splits: usize,
+    splits_alternatives: bool,
+}
+
+/// The greatest number of splits also bounds the depth of the recursion.
+const PRECISIONS: [Precision; 4] = [
+    Precision { splits: 64, splits_alternatives: true },
+    Precision { splits: 64, splits_alternatives: false },
+    Precision { splits: 2, splits_alternatives: false },
+    Precision { splits: 0, splits_alternatives: false },
+];
+
+/// A translation that can be continued when its effort has run out.
+pub(super) struct Translation {
+    task: Task,
+    /// The moves still to translate, the next one last: the rule, and what its `each` has chosen.
+    moves: Vec<(usize, Vec<i64>)>,
+    max_cases: usize,
+    has_goals: bool,
+}
+
+impl Translation {
+    pub fn new(model: &Model, table: &MoveTable) -> Self {
+        let origins = (0..table.len() as u32).map(|index| table.origin(index));
+        let whole =
+            origins.filter(|(rule, choices)| choices.len() == model.rules[*rule].each.len());
+        let moves = BTreeSet::from_iter(whole).into_iter().rev();
+        let moves: Vec<_> = moves.map(|(rule, choices)| (rule, choices.to_vec())).collect();
+        let max_cases = (CASES_OF_ALL_MOVES / moves.len().max(1))
+            .clamp(*CASES_OF_A_MOVE.start(), *CASES_OF_A_MOVE.end());
+        Self { task: variables::declare(&model.symbols), moves, max_cases, has_goals: false }
+    }
+
+    pub fn finish(&mut self, model: &Model, effort: &mut Effort<'_>) -> Work<&Task> {
+        let before = variables::state_before(&model.symbols);
+        let follows_all = model.symbols.variables.iter().all(|it| is_followed(it.domain.span()));
+        if !self.has_goals {
+            self.task.goals =
+                self.each_case(model, &before, CASES_OF_THE_GOAL, effort, &|it| it.goal(model))?;
+            self.has_goals = true;
+        }
+        while let Some((rule, choices)) = self.moves.last() {
+            let translate =
+                |it: &mut Evaluator| it.operator(model, &model.rules[*rule], choices, &before);
+            let operators = self.each_case(model, &before, self.max_cases, effort, &translate)?;
+            effort.grow(&mut self.task.operators, operators.len())?;
+            for (operator, has_exact_cost) in operators {
+                // A move that changes nothing is not offered.
+                if !operator.effects.is_empty() || !follows_all {
+                    self.task.has_inexact_costs |= !has_exact_cost;
+                    self.task.operators.push(operator);
+                }
+            }
+            self.moves.pop();
+        }
+        Ok(&self.task)
+    }
+
+    /// What `evaluate` gives in each case, at the finest precision with no more than `max_cases`.
+    fn each_case<T>(
+        &self,
+        model: &Model,
+        before: &[Symbolic],
+        max_cases: usize,
+        effort: &mut Effort<'_>,
+        evaluate: &dyn Fn(&mut Evaluator) -> Step<T>,
+    ) -> Work<Vec<T>> {
+        let mut results = Vec::new();
+        for Precision { splits, splits_alternatives } in PRECISIONS {
+            let (cases, symbols) = (Cases::new(&self.task.domains, effort), &model.symbols);
+            let (state, locals, totals) = Default::default();
+            let mut evaluator =
+                Evaluator { cases, symbols, state, locals, splits_alternatives, totals };
+            results.clear();
+            for _ in 0..max_cases {
+                evaluator.cases.effort.spend(8 + before.len())?;
+                before.clone_into(&mut evaluator.state);
+                evaluator.locals.clear();
+                evaluator.cases.splits_left = splits;
+                evaluator.splits_alternatives = splits_alternatives;
+                match evaluate(&mut evaluator) {
+                    Ok(result) => results.push(result),
+                    Err(Abort::Impossible) => {}
+                    Err(Abort::Halted(halt)) => return Err(halt),
+                }
+                if !evaluator.cases.advance() {
+                    return Ok(results);
+                }
+            }
+        }
+        unreachable!("with no splits there is one case")
+    }
+}
+
+impl Evaluator<'_, '_> {
+    fn goal(&mut self, model: &Model) -> Step<Goal> {
+        self.totals = Some(Vec::new());
+        self.require(&model.goal, true)?;
+        let totals = self.totals.take().unwrap_or_default();
+        Ok(Goal { conditions: self.cases.conditions.clone(), totals })
+    }
+
+    /// The operator for a move in the current case, and whether its cost is exact.
+    fn operator(
+        &mut self,
+        model: &Model,
+        rule: &Rule,
+        choices: &[i64],
+        before: &[Symbolic],
+    ) -> Step<(Operator, bool)> {
+        rule.each.iter().zip(choices).try_for_each(|(source, &it)| self.bind(source, it))?;
+        self.require(&rule.when, true)?;
+        self.execute(&rule.then)?;
+
+        let after = std::mem::replace(&mut self.state, before.to_vec());
+        let cost = self.value(&rule.cost)?;
+        let (least, greatest) = match (self.cases.pin(cost.clone())?, &cost) {
+            (Some(cost), _) => (cost.into(), cost.into()),
+            (None, Symbolic::Open) => (0, i128::MAX),
+            (None, _) => self.cases.range(&cost),
+        };
+        self.state = after;
+
+        let effects = self.effects(before)?;
+        if let Some(source) = only_copied_variable(&effects)
+            && self.cases.allowed(source).len() <= MAX_COPIED_VALUES
+        {
+            let values = self.cases.allowed(source).iter().last().unwrap_or(0);
+            self.cases.split(source, &Vec::from_iter(0..=i64::from(values)))?;
+        }
+        if let Some(always) = &model.always {
+            // It tends to involve every variable, so splitting on it would never end.
+            (self.cases.splits_left, self.splits_alternatives) = (0, false);
+            self.locals.clear();
+            self.require(always, true)?;
+        }
+        let (effects, conditions) = (self.effects(before)?, self.cases.conditions.clone());
+        self.cases.effort.spend(4 * conditions.0.len())?;
+        let cost = least.clamp(0, MAX_COST);
+        Ok((
+            Operator { conditions, effects, cost: cost as Cost },
+            cost == least && cost == greatest,
+        ))
+    }
+
+    fn effects(&mut self, before: &[Symbolic]) -> Step<Vec<Effect>> {
+        variables::effects(self.symbols, (before, &self.state), &mut self.cases)
+    }
+
+    /// Binds a name of `each`: for a range by its value, and for a list by its position.
+    fn bind(&mut self, source: &Source, choice: i64) -> Step<()> {
+        let item = match source {
+            Source::Range { start, end, is_inclusive } => {
+                let (start, end) = (self.value(start)?, self.value(end)?);
+                let choice = Symbolic::Known(choice);
+                self.require_comparison(AtMost, start, choice.clone(), true)?;
+                let comparison = if *is_inclusive { AtMost } else { Less };
+                self.require_comparison(comparison, choice.clone(), end, true)?;
+                choice
+            }
+            Source::Items(list) => self.value(list)?.item(choice)?,
+        };
+        self.locals.push(item);
+        Ok(())
+    }
+}
+
+/// The variable whose value the effects carry to others, if there is just one.
+fn only_copied_variable(effects: &[Effect]) -> Option<usize> {
+    let mut sources = effects.iter().filter_map(|effect| match effect.change {
+        Change::Map(source, _) if source != effect.variable => Some(source),
+        _ => None,
+    });
+    sources.next().filter(|&first| sources.all(|other| other == first))
+}

@@ -1,0 +1,40 @@
+//! Planning tasks of finite-domain variables and operators, and what can be derived from them.
+//!
+//! A task over-approximates a puzzle: each real move is a move of some operator that costs no more,
+//! and each real goal satisfies one of the task's goals. So whatever bounds the task's solutions
+//! from below also bounds the puzzle's. Nothing here knows the language that the puzzle came from.
+
+// Each module imports only those above it.
+mod effort;
+
+mod values;
+
+mod model;
+
+mod pattern;
+
+mod projection;
+
+mod abstraction;
+
+mod reachable;
+
+mod counts;
+
+mod same_cost;
+
+mod samples;
+
+mod estimate;
+
+mod refine;
+
+mod partition;
+
+mod portfolio;
+
+pub(crate) use effort::{Effort, Halt, Work};
+pub(crate) use estimate::Estimator;
+pub(crate) use model::{Change, Conditions, Effect, Goal, LinearSum, Operator, Task};
+pub(crate) use portfolio::{Analysis, Proof};
+pub(crate) use values::{Val, Values, Var};
