@@ -108,6 +108,10 @@ fn check_reductions(generate: fn(u64) -> String, puzzles: u64) -> [usize; 3] {
             pruned += 1;
             variants.extend([reduced(&plain, true, false), reduced(&plain, false, true)]);
         }
+        if seed.is_multiple_of(4) {
+            let with_tables = load::<1>(&text.replacen('(', "(derive: Some(true), ", 1)).unwrap();
+            variants.push(reduced(&with_tables, true, true));
+        }
         for rules in &variants {
             // `anytime` searches a space many times over, so it gets only some of them.
             let beams = seed.is_multiple_of(10).then_some(Algorithm::Anytime);
