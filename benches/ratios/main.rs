@@ -2,10 +2,12 @@
 //!
 //! `cargo bench -- [--korf FILE] [WORD...]` runs the rows whose names hold one of the words, or
 //! all of them. Each job runs in a process of its own, so that its peak memory is its own.
-//! With `--rules DIR` the rows are the puzzle files in that folder instead.
+//! With `--rules DIR` the rows are the puzzle files in that folder instead, and with
+//! `--boards FILE` the lengths that stopped runs reach on 24-puzzles.
 
 mod bare;
 mod jobs;
+mod quality;
 mod rules;
 
 use std::collections::HashMap;
@@ -84,6 +86,10 @@ fn main() -> ExitCode {
     while let Some(arg) = args.next() {
         match &*arg {
             "--korf" => instances = args.next().map(PathBuf::from),
+            "--boards" => {
+                quality::print_table(args.next().expect("a file").as_ref());
+                return ExitCode::SUCCESS;
+            }
             "--rules" => folder = args.next().map(PathBuf::from),
             "--job" => {
                 let (job, cache) = (args.next().expect("a job"), args.next().expect("a folder"));
