@@ -86,7 +86,7 @@ fn every_kind_keeps_its_claims() {
         ("Jugs(capacities: [2, 6], goal: Any(3))", "unit_costs proof_of_no_solution"),
         ("Tiles(start: [[4, 1, 3], [0, 2, 5]])", "unit_costs ranking reverse"),
         ("Tiles(start: [[2, 1, 3], [4, 5, 0]])", "unit_costs proof_of_no_solution ranking reverse"),
-        ("Hanoi(disks: 5, pegs: 4)", "unit_costs direct ranking reverse"),
+        ("Hanoi(disks: 5, pegs: 4)", "unit_costs direct ranking reverse canonical"),
         ("Pancakes(stack: [3, 1, 4, 2, 5])", "unit_costs ranking reverse"),
         ("Crossing(missionaries: 3, cannibals: 3, boat: 2)", "unit_costs reverse"),
         ("Queens(size: 6)", "unit_costs solutions_cost_the_same"),
