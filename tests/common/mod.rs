@@ -43,6 +43,8 @@ impl Sandbox {
         command.env("PUZZLESPACE_CACHE_DIR", self.path(".cache"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        restore_default_signals(&mut command);
         command
     }
 
@@ -55,6 +57,23 @@ impl Sandbox {
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         child.wait_with_output().unwrap().into()
     }
+}
+
+/// A shell makes a background job ignore Ctrl-C, and the command keeps what it inherits. Tests that
+/// send signals must work wherever they are started from.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+pub fn restore_default_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    let restore = || {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            // SAFETY: the default action needs no handler.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` is async-signal-safe, so it may be called between fork and exec.
+    unsafe { command.pre_exec(restore) };
 }
 
 /// Runs the command where there are no files.
