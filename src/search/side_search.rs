@@ -12,6 +12,7 @@ use crate::run::{Cause, Error, Meter};
 const EXPANSIONS_BEFORE_FIRST_TURN: u64 = 1 << 15;
 /// When any solution will do, the first turn comes sooner.
 const EXPANSIONS_BEFORE_FIRST_TURN_FOR_ANY: u64 = 1 << 12;
+const EXPANSIONS_BEFORE_IMPROVING_BESIDE_DEEPENING: u64 = 1 << 21;
 /// The side searches get one expansion for this many of the optimal search, so a fifth of them all.
 /// When any solution will do, it is the other way round.
 const EFFORT_RATIO: u64 = 4;
@@ -62,6 +63,12 @@ impl SideSearch {
         }
         self.add_credit(meter);
         let findings = pass.findings;
+        if self.is_early_beside_deepening(pass, meter) {
+            if findings.best_cost().is_some() {
+                return Ok(Cause::GaveUp);
+            }
+            self.credit /= 2;
+        }
         let achieved =
             || (findings.best_cost(), findings.closest.get().map(|(_, estimate)| estimate));
         let before = achieved();
@@ -71,6 +78,15 @@ impl SideSearch {
         }
         self.backoff = if achieved() == before { MAX_BACKOFF.min(2 * self.backoff) } else { 1 };
         Ok(cause)
+    }
+
+    /// An expansion of IDA* takes a fraction of the time of a beam's, and most such searches end
+    /// soon. So at first one solution is enough, unless a limit on expansions may come early.
+    fn is_early_beside_deepening(&self, pass: Pass<'_>, meter: &Meter<'_>) -> bool {
+        !self.wants_any
+            && pass.problem.puzzle().facts().few_cycles
+            && meter.expanded < EXPANSIONS_BEFORE_IMPROVING_BESIDE_DEEPENING
+            && meter.budget.max_expanded() == u64::MAX
     }
 
     fn beam(&mut self, pass: Pass<'_>, meter: &mut Meter<'_>) -> Result<Cause, Error> {
